@@ -1,0 +1,127 @@
+//! The routines that generated code reaches through the context's tables.
+//!
+//! Besides these, each instruction has a slow path that holds its whole semantics. It takes the context and then the
+//! instruction's operands in order, without the output or the target: a register or Smi as a value, a constant as
+//! its entry in the pool, an index as it is, a range as the address of an ascending copy and the count, and a feedback
+//! slot as its address. It returns the result, or for a jump a boolean that says whether to jump.
+
+use camshaft_bytecode::Opcode;
+
+crate::indexed_enum! {
+    /// Rust functions, with the C calling convention. Unless it is marked pure, each takes the context first.
+    pub enum RuntimeCall {
+        /// `(callee, stack pointer wanted)`: compiles, tiers up, interrupts or overflows.
+        PollEntry,
+        /// `()`: the same at a back edge. Fills in the context's `resume`.
+        PollLoop,
+        /// `()`: serves an interrupt in optimized code.
+        PollInterrupt,
+        /// `()`: if the top frame catches the pending exception, fills in `resume` and returns nonzero.
+        FindHandler,
+        /// `()`: runs the native function of the top frame.
+        CallNative,
+        /// `(callee, slot)`: widens a call's feedback, or throws if the callee is not callable.
+        RecordCall,
+        /// `(callee, new target)`: the receiver for a `new`, or `undefined` if the callee makes its own.
+        CreateReceiver,
+        /// `(callee, array-like)`: checks the callee, and gives a store that holds exactly the arguments.
+        ListArguments,
+        /// `(bound function, address of arguments, count)`: a store of the bound arguments and then those.
+        ListBoundArguments,
+        /// `()`
+        ThrowStackOverflow,
+        /// `(size)`: a zeroed cell.
+        Allocate,
+        /// `()`: empties the write barrier's buffer.
+        DrainBarrier,
+        /// `(exit index)`: replaces the optimized top frame, and fills in `resume`.
+        DeoptimizeEager,
+        /// `(result)`: the same on return from a call, or when the call threw into a `try`.
+        DeoptimizeLazy,
+        /// `(result)`: completes the instruction at which a rebuilt frame had an inlined callee.
+        FinishInlinedCall,
+        /// `(string)`: flattens a rope, and returns it.
+        FlattenString,
+        /// `(array, index)`: makes the elements writable and roomy enough for `index`. Returns zero if it cannot.
+        ReserveElements,
+        /// `(array, shape id)`: widens the elements kind.
+        WidenElements,
+        /// `(object)`: makes room for one more out-of-line property.
+        GrowOutOfLine,
+        /// `(string, string)`: a boolean value.
+        StringsEqual,
+        /// Pure, `(f64) -> i32`.
+        WrapToInt32,
+        /// Pure, `(f64, f64) -> f64`.
+        Modulo,
+        Power,
+        /// Pure, `(f64) -> f64`.
+        Sin,
+        Cos,
+        Exp,
+        Log,
+    }
+}
+
+crate::indexed_enum! {
+    /// Machine code that is generated at build time and shared by all tiers.
+    pub enum Stub {
+        /// Called from Rust: `(context, callee, receiver, address of arguments, argument word)`.
+        Enter,
+        /// The entries that a function's code can have.
+        InterpreterEntry,
+        PollEntry,
+        NativeEntry,
+        FunctionCallEntry,
+        FunctionApplyEntry,
+        BoundFunctionEntry,
+        /// Jumped to on entry by a function that got too few arguments.
+        PadArguments,
+        /// Calls with arguments copied from memory. It takes what `Enter` takes.
+        CallSlice,
+        /// Jumped to from tiers 0 and 1 when an exception is pending.
+        Throw,
+        /// Continues as the context's `resume` says.
+        Resume,
+        /// Where an optimized frame's exits jump, with the exit's index in the scratch register.
+        DeoptimizeEager,
+        /// What an invalidated frame's return address is changed to.
+        DeoptimizeLazy,
+        /// The return address of a frame rebuilt for an inlined callee.
+        FinishInlinedCall,
+        /// These take their operand in the scratch register, and preserve all the others.
+        RememberCell,
+        RememberSlot,
+        Allocate,
+        WrapToInt32,
+        /// Stands in front of `RuntimeCall::CreateReceiver`.
+        CreateReceiver,
+        /// Each of the rest stands in front of an instruction's slow path, and is called as that would be.
+        GetProperty,
+        SetProperty,
+        DefineProperty,
+        GetElement,
+        SetElement,
+        InstanceOf,
+        ForInNext,
+        CallWithArray,
+        ConstructWithArray,
+    }
+}
+
+impl Stub {
+    pub const fn fronting(opcode: Opcode) -> Option<Stub> {
+        Some(match opcode {
+            Opcode::GetProperty | Opcode::GetLength => Stub::GetProperty,
+            Opcode::SetProperty => Stub::SetProperty,
+            Opcode::DefineProperty => Stub::DefineProperty,
+            Opcode::GetElement => Stub::GetElement,
+            Opcode::SetElement => Stub::SetElement,
+            Opcode::InstanceOf => Stub::InstanceOf,
+            Opcode::ForInNext => Stub::ForInNext,
+            Opcode::CallWithArray => Stub::CallWithArray,
+            Opcode::ConstructWithArray => Stub::ConstructWithArray,
+            _ => return None,
+        })
+    }
+}

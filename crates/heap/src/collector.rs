@@ -1,0 +1,122 @@
+//! One collection, from the conservative roots to the freeing of blocks.
+
+use std::ptr::NonNull;
+
+use camshaft_abi::cell::Header;
+
+use crate::allocator::pointer_to;
+use crate::barrier::SLOT_BIT;
+use crate::{Gc, Generation, Heap, Tracer, large, stack};
+
+/// What a freed cell is filled with under verification: as a shape id, a length or a pointer, it leads nowhere.
+const POISON: u8 = 0xDB;
+
+/// A collection in progress. Its owner marks the precise roots, drains, prunes its weak tables, and finishes it.
+pub struct Collection {
+    pub tracer: Tracer,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Statistics {
+    pub bytes_before: usize,
+    pub bytes_after: usize,
+}
+
+impl Heap {
+    /// Marks the stack below `stack_base`, and for a minor collection what old cells point to.
+    ///
+    /// # Safety
+    /// `stack_base` is on this thread's stack, above every frame that holds a [`Gc`]. `by_id` holds cells' addresses
+    /// or zeroes, and stays as it is while the tracer is drained. Nothing allocates until the collection is finished.
+    pub unsafe fn begin_collection(
+        &mut self,
+        generation: Generation,
+        stack_base: usize,
+        by_id: &[usize],
+    ) -> Collection {
+        // Whether a word points to a live cell depends on the marks, so this comes before they are cleared.
+        let mut roots = Vec::new();
+        stack::scan(stack_base, |word| {
+            // An optimizer may keep only a pointer to the end of what it is walking.
+            roots.extend(self.cell_containing(word));
+            roots.extend(self.cell_containing(word.wrapping_sub(1)));
+        });
+
+        let work_list = std::mem::take(&mut self.work_list);
+        let by_id = NonNull::from(by_id);
+        let mut tracer = Tracer { classes: self.classes, work_list, generation, by_id, outside_bytes: 0 };
+        self.drain_barrier_buffer();
+        self.context.allocators.fill(Default::default());
+        match generation {
+            Generation::Full => {
+                self.blocks.clear_marks();
+                self.large.clear_marks();
+                self.first_young_finalizable = 0;
+            }
+            Generation::Minor => {
+                self.mark_remembered(&mut tracer);
+                self.tenured.iter().for_each(|&cell| tracer.mark_pointer(cell));
+            }
+        }
+        self.remembered.entries.clear();
+        self.tenured.clear();
+        roots.into_iter().for_each(|cell| tracer.mark(cell));
+        Collection { tracer }
+    }
+
+    fn mark_remembered(&self, tracer: &mut Tracer) {
+        for &entry in &self.remembered.entries {
+            if entry & SLOT_BIT == 0 {
+                // A store's header can move within its cell, so the entry may point past the cell's start.
+                tracer.work_list.extend(self.cell_containing(entry).map(Gc::header_pointer));
+            } else {
+                // SAFETY: old cells stay in place until a full collection, which forgets the entries.
+                tracer.mark_value(unsafe { *std::ptr::with_exposed_provenance(entry - SLOT_BIT) });
+            }
+        }
+    }
+
+    pub fn finish_collection(&mut self, Collection { mut tracer }: Collection) -> Statistics {
+        debug_assert!(tracer.work_list.is_empty());
+        let (generation, outside_bytes) = (tracer.generation, tracer.outside_bytes);
+        let bytes_before = self.policy.old_bytes + self.policy.young_bytes;
+        for cell in self.finalizable.split_off(self.first_young_finalizable) {
+            // SAFETY: no cell has been freed yet.
+            if unsafe { Gc::<Header>::from_pointer(cell) }.is_marked() {
+                self.finalizable.push(cell);
+            } else {
+                self.finalize(cell);
+            }
+        }
+        self.first_young_finalizable = self.finalizable.len();
+        if self.policy.options.verify {
+            self.verify(&mut tracer);
+        }
+        self.work_list = tracer.work_list;
+
+        let (was_old, is_old) = self.blocks.sweep();
+        let in_blocks = if generation == Generation::Full { is_old } else { is_old - was_old };
+        self.policy.collected(generation, in_blocks + self.large.sweep() + outside_bytes);
+        if generation == Generation::Full {
+            self.blocks.pages.trim(self.policy.headroom());
+        }
+        Statistics { bytes_before, bytes_after: self.policy.old_bytes }
+    }
+
+    /// Traces every live cell again. If that reaches anything new, a barrier was missed or a weak pointer was kept.
+    fn verify(&self, tracer: &mut Tracer) {
+        tracer.generation = Generation::Minor;
+        let small = self.blocks.iter().flat_map(|block| block.cells()).map(pointer_to);
+        for pointer in small.chain(self.large.iter()) {
+            // SAFETY: only the mark is read before the cell is known to be live.
+            let cell = unsafe { Gc::<Header>::from_pointer(pointer) };
+            if cell.is_marked() {
+                tracer.visit(cell, large::prefix_of(pointer).is_some());
+                assert!(tracer.work_list.is_empty(), "a live {:?} points to a dead cell", cell.cell_type);
+            } else {
+                // SAFETY: the cell is dead, and has been finalized.
+                unsafe { pointer.cast::<u8>().write_bytes(POISON, cell.size()) };
+            }
+        }
+    }
+}

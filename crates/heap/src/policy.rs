@@ -1,0 +1,95 @@
+//! When to collect, and which generation.
+
+use crate::Heap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Generation {
+    Minor,
+    Full,
+}
+
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Options {
+    /// Collects every so many allocations.
+    pub interval: Option<u32>,
+    /// Checks after each collection that no live cell points to a dead one, and poisons the dead.
+    pub verify: bool,
+}
+
+/// While little survives, a small nursery stays in the cache. When much does, a larger one gives it time to die.
+const MIN_NURSERY: usize = 4 << 20;
+const MAX_NURSERY: usize = 64 << 20;
+const MIN_OLD_LIMIT: usize = 32 << 20;
+/// Under an interval, one collection in this many is full.
+const STRESS_FULL_PERIOD: u64 = 32;
+
+pub(crate) struct Policy {
+    pub(crate) options: Options,
+    pub(crate) young_bytes: usize,
+    pub(crate) old_bytes: usize,
+    pub(crate) nursery: usize,
+    old_limit: usize,
+    allocations: u32,
+    collections: u64,
+}
+
+impl Policy {
+    pub(crate) fn new(options: Options) -> Policy {
+        let (nursery, old_limit) = (MIN_NURSERY, MIN_OLD_LIMIT);
+        Policy { options, young_bytes: 0, old_bytes: 0, nursery, old_limit, allocations: 0, collections: 0 }
+    }
+
+    /// Whether every allocation must come through the slow path to be counted.
+    pub(crate) fn counts_allocations(&self) -> bool {
+        self.options.interval.is_some()
+    }
+
+    pub(crate) fn allocated(&mut self, bytes: usize) {
+        self.young_bytes += bytes;
+        self.allocations += 1;
+    }
+
+    pub(crate) fn allocated_outside(&mut self, bytes: usize) {
+        self.young_bytes += bytes;
+    }
+
+    /// The bytes that the heap may grow by before the next full collection.
+    pub(crate) fn headroom(&self) -> usize {
+        self.nursery + self.old_limit.saturating_sub(self.old_bytes)
+    }
+
+    /// `survived` is what became old in a minor collection, or all that is left after a full one.
+    pub(crate) fn collected(&mut self, generation: Generation, survived: usize) {
+        match generation {
+            Generation::Minor => {
+                self.old_bytes += survived;
+                if survived > self.nursery / 16 {
+                    self.nursery = MAX_NURSERY.min(self.nursery * 2);
+                } else if survived < self.nursery / 128 {
+                    self.nursery = MIN_NURSERY.max(self.nursery / 2);
+                }
+            }
+            Generation::Full => {
+                self.old_bytes = survived;
+                self.old_limit = MIN_OLD_LIMIT.max(survived * 2);
+            }
+        }
+        (self.young_bytes, self.allocations) = (0, 0);
+        self.collections += 1;
+    }
+}
+
+impl Heap {
+    /// The collection that is due before more is allocated, if any.
+    pub fn wanted_collection(&self) -> Option<Generation> {
+        let policy = &self.policy;
+        let is_forced = policy.options.interval.is_some_and(|interval| policy.allocations >= interval);
+        let is_full = policy.old_bytes > policy.old_limit
+            || (is_forced && policy.collections % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1);
+        (is_forced || policy.young_bytes >= policy.nursery).then_some(if is_full {
+            Generation::Full
+        } else {
+            Generation::Minor
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! Marking: how cells report their pointers, and the work list that follows them.
+
+use std::cell::{Cell, RefCell};
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use camshaft_abi::cell::{CellType, GcState, Header};
+use camshaft_abi::value;
+
+use crate::allocator::pointer_to;
+use crate::block::Block;
+use crate::{CellPointer, ClassTable, Gc, Generation, large};
+
+/// Reports every cell that a value points to.
+pub trait Trace {
+    fn trace(&self, tracer: &mut Tracer);
+}
+
+#[derive(Clone, Copy)]
+pub struct CellClass {
+    pub(crate) trace: unsafe fn(CellPointer, &mut Tracer),
+    pub(crate) drop: unsafe fn(CellPointer),
+}
+
+impl CellClass {
+    /// The class of cells that hold a `T`.
+    pub const fn of<T: Trace>() -> CellClass {
+        CellClass {
+            // SAFETY: the heap calls these only for live cells whose type is registered as `T`.
+            trace: |cell, tracer| unsafe { cell.cast::<T>().as_ref().trace(tracer) },
+            // SAFETY: as above, and once.
+            drop: |cell| unsafe { cell.cast::<T>().drop_in_place() },
+        }
+    }
+}
+
+pub struct Tracer {
+    pub(crate) classes: &'static ClassTable,
+    pub(crate) work_list: Vec<CellPointer>,
+    pub(crate) generation: Generation,
+    /// The cells that headers name by a 32-bit id. They are all old, so only a full collection follows ids.
+    pub(crate) by_id: NonNull<[usize]>,
+    pub(crate) outside_bytes: usize,
+}
+
+impl Tracer {
+    #[inline]
+    pub fn mark<T>(&mut self, cell: Gc<T>) {
+        self.mark_pointer(cell.header_pointer());
+    }
+
+    /// Marks the cell in a boxed value, if there is one.
+    #[inline]
+    pub fn mark_value(&mut self, bits: u64) {
+        if value::is_cell(bits) {
+            self.mark_pointer(pointer_to(bits as usize));
+        }
+    }
+
+    #[inline]
+    pub fn mark_by_id(&mut self, id: u32) {
+        if self.generation == Generation::Full {
+            // SAFETY: the table outlives the collection, and does not change during it.
+            self.mark_value(unsafe { self.by_id.as_ref() }[id as usize] as u64);
+        }
+    }
+
+    /// Whether this collection follows weak pointers as if they were strong, as a minor one does.
+    pub fn follows_weak(&self) -> bool {
+        self.generation == Generation::Minor
+    }
+
+    /// Counts memory that the cell being traced owns outside the heap.
+    pub fn report_outside(&mut self, bytes: usize) {
+        self.outside_bytes += bytes;
+    }
+
+    #[inline]
+    pub(crate) fn mark_pointer(&mut self, cell: CellPointer) {
+        let was_unmarked = match large::prefix_of(cell) {
+            Some(prefix) => !prefix.marked.replace(true),
+            None => Block::of(cell.addr().get()).mark(cell.addr().get()),
+        };
+        if was_unmarked {
+            self.work_list.push(cell);
+        }
+    }
+
+    /// Makes a cell old and marks what it points to. A cell whose contents start further in calls this for them.
+    #[inline]
+    pub fn visit(&mut self, cell: Gc<Header>, is_large: bool) {
+        let by_slot = is_large && cell.cell_type == CellType::Store;
+        cell.gc.set(if by_slot { GcState::OldLarge } else { GcState::Old });
+        // SAFETY: the cell is live, and its header gives its type.
+        unsafe { (self.classes[cell.cell_type as usize].trace)(cell.header_pointer(), self) }
+    }
+
+    /// Marks all that can be reached from what has been marked.
+    pub fn drain(&mut self) {
+        // Cells wait in a short queue after they are prefetched, since marking is otherwise a chain of cache misses.
+        const DEPTH: usize = 8;
+        let mut queue = [None; DEPTH];
+        let (mut next, mut waiting) = (0, 0);
+        loop {
+            let incoming = self.work_list.pop();
+            if let Some(cell) = incoming {
+                crate::stack::prefetch(cell.as_ptr());
+                waiting += 1;
+            } else if waiting == 0 {
+                return;
+            }
+            if let Some(cell) = std::mem::replace(&mut queue[next % DEPTH], incoming) {
+                waiting -= 1;
+                // SAFETY: only live cells are marked.
+                self.visit(unsafe { Gc::from_pointer(cell) }, large::prefix_of(cell).is_some());
+            }
+            next += 1;
+        }
+    }
+}
+
+impl<T> Trace for Gc<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(*self);
+    }
+}
+
+impl<T: Trace> Trace for Option<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Some(value) = self {
+            value.trace(tracer);
+        }
+    }
+}
+
+impl<T: Trace> Trace for [T] {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.iter().for_each(|value| value.trace(tracer));
+    }
+}
+
+impl<T: Trace, const N: usize> Trace for [T; N] {
+    fn trace(&self, tracer: &mut Tracer) {
+        self[..].trace(tracer);
+    }
+}
+
+impl<T: Trace> Trace for Vec<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self[..].trace(tracer);
+    }
+}
+
+impl<T: Trace> Trace for RefCell<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.borrow().trace(tracer);
+    }
+}
+
+/// A plain `Cell` has no barrier, so only one of these types, which hold no pointer, can be in a traced structure.
+macro_rules! pointer_free {
+    ($($type:ty),*) => {$(
+        impl Trace for $type {
+            fn trace(&self, _: &mut Tracer) {}
+        }
+
+        impl Trace for Cell<$type> {
+            fn trace(&self, _: &mut Tracer) {}
+        }
+    )*};
+}
+
+pointer_free!(bool, u8, u16, u32, i32, u64, usize, f64, Header);
+
+/// What threads can share holds no cell, since [`Gc`] is neither `Send` nor `Sync`.
+impl<T: ?Sized + Send + Sync> Trace for Arc<T> {
+    fn trace(&self, _: &mut Tracer) {}
+}
+
+impl<T: ?Sized + Sync> Trace for &'static T {
+    fn trace(&self, _: &mut Tracer) {}
+}
