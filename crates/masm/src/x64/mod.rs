@@ -1,0 +1,61 @@
+//! The x86-64 back end. It needs SSE4.1 and nothing newer, since code assembled at build time must run anywhere.
+
+mod control;
+mod encode;
+mod float;
+mod integer;
+mod layout;
+mod moves;
+pub mod regs;
+
+use crate::{Assembled, Label};
+use layout::Layout;
+
+/// Collects the code of one unit.
+#[derive(Default)]
+pub struct Masm {
+    code: Vec<u8>,
+    layout: Layout,
+}
+
+impl Masm {
+    pub fn new() -> Self {
+        Self { code: Vec::with_capacity(1024), layout: Layout::default() }
+    }
+
+    /// A label to bind later.
+    pub fn label(&mut self) -> Label {
+        self.layout.label()
+    }
+
+    pub fn bind(&mut self, label: Label) {
+        self.layout.bind(label, self.offset());
+    }
+
+    /// A new label, bound to the next instruction.
+    pub fn here(&mut self) -> Label {
+        let label = self.label();
+        self.bind(label);
+        label
+    }
+
+    /// An upper bound on the size so far. Jumps shrink in [`finish`](Self::finish), so only labels give final offsets.
+    pub fn offset(&self) -> u32 {
+        self.code.len() as u32
+    }
+
+    /// Pads with instructions that do nothing, up to a multiple of `bytes`, which is a power of two.
+    pub fn align(&mut self, bytes: u32) {
+        assert!(bytes.is_power_of_two());
+        self.defer(layout::Deferred::Align(bytes));
+    }
+
+    /// Panics if a label is used but not bound.
+    pub fn finish(self) -> Assembled {
+        self.layout.resolve(&self.code)
+    }
+
+    fn defer(&mut self, deferred: layout::Deferred) {
+        self.layout.defer(deferred, &mut self.code);
+    }
+}
