@@ -87,4 +87,6 @@ pub mod object_literal {
 pub mod array_literal {
     pub const HEADER: i32 = 0;
     pub const SITE: i32 = 8;
+    /// The store that the arrays start with, if the literal is constant or empty.
+    pub const ELEMENTS: i32 = 16;
 }

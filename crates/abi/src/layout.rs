@@ -67,7 +67,8 @@ pub mod function {
     pub const CODE: i32 = 16;
     pub const SCOPE: i32 = 24;
     pub const SIZE: u32 = 32;
-    /// Constructors only: the header of an instance, or zero while it is unknown, and the instance's size.
+    /// Constructors only: the header of an instance, or zero while it is unknown, and the instance's size in
+    /// 16 bits.
     pub const INSTANCE_HEADER: i32 = 32;
     pub const INSTANCE_SIZE: i32 = 40;
     pub const CONSTRUCTOR_SIZE: u32 = 48;

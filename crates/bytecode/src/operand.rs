@@ -116,8 +116,8 @@ impl SlotKind {
         use SlotKind::*;
         match self {
             BinaryOp | Compare | Reached | Global => 1,
-            Call | InstanceOf | ArrayLiteral => 2,
-            ObjectLiteral => 3,
+            Call | InstanceOf => 2,
+            ObjectLiteral | ArrayLiteral => 3,
             LoadProperty | StoreProperty | LoadElement | StoreElement => 4,
         }
     }

@@ -1,0 +1,164 @@
+//! Calls between Rust and generated code, in both directions.
+
+use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use camshaft_abi::calls::Stub;
+use camshaft_abi::frame::argument_word;
+use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
+use camshaft_heap::Gc;
+
+use crate::stack::Frame;
+use crate::{Array, Builtin, Completion, Function, HeapCell, List, NativeFunction, Object, Store, Throw, Value, Vm};
+
+/// The most arguments that an array can be spread into. The stack usually runs out first.
+const MAX_ARGUMENTS: u64 = 1 << 20;
+
+/// What a native function was called with. It dereferences to the arguments.
+#[derive(Clone, Copy)]
+pub struct Args {
+    frame: Frame,
+    new_target: Option<Gc<Object>>,
+}
+
+impl Args {
+    #[inline]
+    pub fn this(&self) -> Value {
+        self.frame.receiver()
+    }
+
+    /// The argument at `index`, or `undefined`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Value {
+        self.frame.arguments().get(index).copied().unwrap_or(Value::UNDEFINED)
+    }
+
+    /// The arguments from `start` on, if there are any.
+    #[inline]
+    pub fn from(&self, start: usize) -> &[Value] {
+        self.frame.arguments().get(start..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn callee(&self) -> Gc<NativeFunction> {
+        self.frame.callee().downcast().expect("the frame is a native function's")
+    }
+
+    #[inline]
+    pub fn new_target(&self) -> Option<Gc<Object>> {
+        self.new_target
+    }
+}
+
+impl Deref for Args {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        self.frame.arguments()
+    }
+}
+
+impl Object {
+    /// Calls an object that is callable.
+    #[inline]
+    pub fn call(&self, vm: &mut Vm, this: Value, arguments: &[Value]) -> Completion {
+        assert!(self.is_callable());
+        vm.enter_generated_code(self.gc(), this, arguments, 0)
+    }
+
+    /// Calls a constructor. `new_target` is one too.
+    pub fn construct(&self, vm: &mut Vm, arguments: &[Value], new_target: Gc<Object>) -> Completion<Gc<Object>> {
+        let receiver = vm.create_receiver(self.as_value(), new_target)?;
+        vm.context.new_target = new_target.as_value().bits();
+        let result = vm.enter_generated_code(self.gc(), receiver, arguments, argument_word::CONSTRUCT)?;
+        Ok(result.as_object().or(receiver.as_object()).expect("a constructor that makes its receiver returns it"))
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn to_callable(self, vm: &mut Vm) -> Completion<Gc<Object>> {
+        self.as_callable().ok_or_else(|| {
+            let shown = vm.describe_quoted(self);
+            vm.type_error(format!("{shown} is not a function"))
+        })
+    }
+
+    pub fn call(self, vm: &mut Vm, this: Value, arguments: &[Value]) -> Completion {
+        self.to_callable(vm)?.call(vm, this, arguments)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-createlistfromarraylike>
+    pub fn to_argument_list(self, vm: &mut Vm) -> Completion<List> {
+        let object = self.as_object().ok_or_else(|| vm.type_error("CreateListFromArrayLike called on non-object"))?;
+        let length = object.length_of_array_like(vm)?;
+        if length > MAX_ARGUMENTS {
+            return Err(vm.stack_overflow());
+        }
+        let mut list = List::with_capacity(vm, length as usize);
+        let dense = self.downcast::<Array>().and_then(|array| array.dense(vm));
+        for index in 0..length as u32 {
+            let value = match dense {
+                Some(store) => store.get(index as usize).unwrap_or(Value::UNDEFINED),
+                None => object.get(vm, index)?,
+            };
+            list.push(vm, value);
+        }
+        Ok(list)
+    }
+}
+
+impl Vm {
+    #[inline]
+    fn enter_generated_code(&mut self, callee: Gc<Object>, this: Value, arguments: &[Value], flags: u64) -> Completion {
+        type Enter = unsafe extern "C" fn(&mut Vm, Gc<Object>, Value, *const Value, u64) -> Option<Value>;
+        let word = argument_word::new(arguments.len() as u32) | flags;
+        // SAFETY: the stub has this signature, the callee is callable, and the arguments are copied before anything runs.
+        let result = unsafe {
+            let enter: Enter = std::mem::transmute(self.context.stubs[Stub::Enter as usize]);
+            enter(self, callee, this, arguments.as_ptr(), word)
+        };
+        result.ok_or_else(|| self.panic.take().map_or(Throw(()), |payload| resume_unwind(payload)))
+    }
+
+    /// Runs Rust code for generated code. A panic leaves that code as an exception that nothing catches.
+    #[inline(always)]
+    pub(crate) fn guarded(&mut self, body: impl FnOnce(&mut Vm) -> Completion) -> Option<Value> {
+        catch_unwind(AssertUnwindSafe(|| body(self).ok())).unwrap_or_else(|payload| {
+            self.panic = Some(payload);
+            None
+        })
+    }
+
+    /// Runs the native function whose frame is on top.
+    #[inline]
+    pub(crate) fn call_native(&mut self) -> Completion {
+        let frame = self.top_frame();
+        // SAFETY: a `new` has just put its target there.
+        let new_target = frame.is_construct().then(|| unsafe { Gc::from_address(self.context.new_target as usize) });
+        let args = Args { frame, new_target };
+        (args.callee().native.function)(self, args)
+    }
+
+    /// The receiver for a `new`, or `undefined` if the constructor makes its own.
+    pub(crate) fn create_receiver(&mut self, callee: Value, new_target: Gc<Object>) -> Completion {
+        let Some(constructor) = callee.as_object().filter(|callee| callee.is_constructor()) else {
+            let shown = self.describe_callee(callee);
+            return Err(self.type_error(format!("{shown} is not a constructor")));
+        };
+        if !constructor.flags().has(BASE_CONSTRUCTOR) {
+            return Ok(Value::UNDEFINED);
+        }
+        if let Some(function) = new_target.downcast::<Function>() {
+            return function.new_instance(self).map(Value::from);
+        }
+        let prototype = new_target.prototype_for_instances(self, Builtin::ObjectPrototype)?;
+        Ok(Object::with_prototype(self, Some(prototype)).into())
+    }
+
+    /// The arguments of `apply`, in a store of just their number.
+    pub(crate) fn list_arguments(&mut self, array_like: Value) -> Completion<Gc<Store>> {
+        if array_like.is_nullish() { Ok(self.empty_store()) } else { Ok(array_like.to_argument_list(self)?.into_store(self)) }
+    }
+}

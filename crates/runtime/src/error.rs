@@ -1,0 +1,257 @@
+//! Throwing and catching, error objects and their stack traces, and how messages show a value.
+
+use std::fmt::{self, Display, Write};
+
+use camshaft_heap::{Gc, Trace, Tracer};
+
+use crate::stack::Activation;
+use crate::{
+    Array, Attributes, Builtin, Function, JsString, Location, NativeFunction, Object, Property, PropertyKey, StringBuilder, Throw,
+    Unpacked, Value, Vm, cell,
+};
+
+const STACK_TRACE_LIMIT: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ErrorKind {
+    Error,
+    Eval,
+    Range,
+    Reference,
+    Syntax,
+    Type,
+    Uri,
+}
+
+impl ErrorKind {
+    pub const fn prototype(self) -> Builtin {
+        match self {
+            ErrorKind::Error => Builtin::ErrorPrototype,
+            ErrorKind::Eval => Builtin::EvalErrorPrototype,
+            ErrorKind::Range => Builtin::RangeErrorPrototype,
+            ErrorKind::Reference => Builtin::ReferenceErrorPrototype,
+            ErrorKind::Syntax => Builtin::SyntaxErrorPrototype,
+            ErrorKind::Type => Builtin::TypeErrorPrototype,
+            ErrorKind::Uri => Builtin::UriErrorPrototype,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct StackFrame {
+    /// Empty for a script or an anonymous function.
+    pub function: String,
+    pub is_construct: bool,
+    pub location: Location,
+}
+
+impl Display for StackFrame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.function.as_str(), self.is_construct) {
+            ("", false) => write!(f, "at {}", self.location),
+            (name, false) => write!(f, "at {name} ({})", self.location),
+            ("", true) => write!(f, "at new <anonymous> ({})", self.location),
+            (name, true) => write!(f, "at new {name} ({})", self.location),
+        }
+    }
+}
+
+cell! {
+    pub struct ErrorObject: Error extends Object {}
+}
+
+impl ErrorObject {
+    /// An error with its `stack`, and its `message` if there is one.
+    pub fn new(vm: &mut Vm, prototype: Gc<Object>, message: Option<Gc<JsString>>) -> Gc<ErrorObject> {
+        let object = Object::base_of::<ErrorObject>(vm, prototype);
+        let error = vm.allocate(ErrorObject { object });
+        error.put(vm, vm.names.stack, Property::data(vm.empty_string(), Attributes::HIDDEN));
+        if let Some(message) = message {
+            error.put(vm, vm.names.message, Property::data(message, Attributes::HIDDEN));
+        }
+        let mut stack = vm.error_heading(error.as_object());
+        for frame in vm.visible_activations().take(STACK_TRACE_LIMIT) {
+            stack.push_str(&format!("\n    {}", frame.describe()));
+        }
+        let stack = JsString::new(vm, stack.chars());
+        error.put(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN));
+        error
+    }
+}
+
+/// The pending exception, or the last one caught.
+#[derive(Default)]
+pub(crate) struct Thrown {
+    value: Option<Value>,
+    /// Where it was first thrown, innermost first. Rethrowing, as `finally` does, keeps this.
+    activations: Vec<Activation>,
+    /// For a syntax error, what could not be parsed.
+    pub(crate) location: Option<Location>,
+}
+
+impl Trace for Thrown {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.value.trace(tracer);
+        self.activations.iter().for_each(|activation| tracer.mark(activation.code));
+    }
+}
+
+/// An exception that nothing caught, as plain data.
+pub struct Exception {
+    /// For an error, its name and message.
+    pub description: String,
+    pub location: Option<Location>,
+    pub stack: Vec<StackFrame>,
+}
+
+impl Vm {
+    pub fn throw(&mut self, value: Value) -> Throw {
+        if self.thrown.value != Some(value) || value.as_object().is_none() {
+            let mut activations = std::mem::take(&mut self.thrown.activations);
+            activations.clear();
+            activations.extend(self.visible_activations().take(STACK_TRACE_LIMIT));
+            self.thrown = Thrown { value: Some(value), activations, location: None };
+        }
+        Throw(())
+    }
+
+    /// Takes the pending exception.
+    pub fn catch(&mut self, _: Throw) -> Value {
+        self.thrown.value.expect("an exception is pending")
+    }
+
+    /// Takes the pending exception, to report it.
+    pub fn take_exception(&mut self, throw: Throw) -> Exception {
+        let value = self.catch(throw);
+        let is_error_like = |vm: &mut Vm, object: Gc<Object>| vm.peek_string(object, vm.names.message).is_some();
+        let description = match value.as_object().filter(|&object| is_error_like(self, object)) {
+            Some(error) => self.error_heading(error).chars().to_string(),
+            None => self.describe(value),
+        };
+        let thrown = std::mem::take(&mut self.thrown);
+        let stack: Vec<StackFrame> = thrown.activations.iter().map(Activation::describe).collect();
+        Exception { description, location: thrown.location.or(stack.first().map(|frame| frame.location.clone())), stack }
+    }
+
+    #[cold]
+    pub fn throw_error(&mut self, kind: ErrorKind, message: impl Display) -> Throw {
+        let mut text = StringBuilder::new();
+        text.push_str(&message.to_string());
+        let (prototype, message) = (self.builtin(kind.prototype()), JsString::new(self, text.chars()));
+        let error = ErrorObject::new(self, prototype, Some(message));
+        self.throw(error.into())
+    }
+
+    #[cold]
+    pub fn type_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(ErrorKind::Type, message)
+    }
+
+    #[cold]
+    pub fn range_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(ErrorKind::Range, message)
+    }
+
+    #[cold]
+    pub fn reference_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(ErrorKind::Reference, message)
+    }
+
+    #[cold]
+    pub fn syntax_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(ErrorKind::Syntax, message)
+    }
+
+    #[cold]
+    pub fn stack_overflow(&mut self) -> Throw {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    /// An own or inherited data property, found without running any JavaScript.
+    fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
+        loop {
+            match object.stored_property(self, key) {
+                Some(property) => return property.as_data(),
+                None => object = object.prototype(self)?,
+            }
+        }
+    }
+
+    fn peek_string(&mut self, object: Gc<Object>, key: PropertyKey) -> Option<Gc<JsString>> {
+        self.peek(object, key)?.as_string()
+    }
+
+    fn constructor_name(&mut self, object: Gc<Object>) -> Option<Gc<JsString>> {
+        let constructor = self.peek(object, self.names.constructor)?.as_object()?;
+        self.peek_string(constructor, self.names.name).filter(|name| !name.is_empty())
+    }
+
+    fn error_heading(&mut self, error: Gc<Object>) -> StringBuilder {
+        let name = self.peek_string(error, self.names.name).or_else(|| self.constructor_name(error));
+        let parts = [name, self.peek_string(error, self.names.message)];
+        let mut heading = StringBuilder::new();
+        for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
+            heading.push_str(if heading.chars().is_empty() { "" } else { ": " });
+            heading.push_string(self, part);
+        }
+        heading
+    }
+
+    /// Shows a value in a message, without running any JavaScript.
+    pub fn describe(&mut self, value: Value) -> String {
+        let object = match value.unpack() {
+            Unpacked::Symbol(symbol) => return PropertyKey::from(symbol).to_string(),
+            Unpacked::Object(object) => object,
+            _ => return value.to_string(self).map(|string| string.to_rust_string(self)).unwrap_or_default(),
+        };
+        if let Some(Ok(Some(text))) = object.downcast::<Function>().map(|function| function.source_text(self)) {
+            text.to_rust_string(self)
+        } else if let Some(function) = object.downcast::<NativeFunction>() {
+            format!("function {}() {{ [native code] }}", function.native.name)
+        } else if object.downcast::<ErrorObject>().is_some() {
+            self.error_heading(object).chars().to_string()
+        } else if object.downcast::<Array>().is_some() {
+            "[object Array]".into()
+        } else {
+            self.constructor_name(object).map_or("[object Object]".into(), |name| format!("#<{}>", name.chars(self)))
+        }
+    }
+
+    /// The same, with a string in quotes.
+    pub fn describe_quoted(&mut self, value: Value) -> String {
+        let shown = self.describe(value);
+        if value.as_string().is_some() { format!("\"{shown}\"") } else { shown }
+    }
+
+    /// Shows the callee of the call that is running, as the source spells it if it is a chain of names.
+    pub(crate) fn describe_callee(&mut self, callee: Value) -> String {
+        let spelled = self.top_activation().and_then(|activation| activation.callee_spelling());
+        spelled.unwrap_or_else(|| self.describe_quoted(callee))
+    }
+}
+
+impl Activation {
+    fn describe(&self) -> StackFrame {
+        StackFrame { function: self.code.literal.name.to_string(), is_construct: self.is_construct, location: self.location() }
+    }
+
+    /// A call's position is that of the callee's last name, or of `new`.
+    fn callee_spelling(&self) -> Option<String> {
+        let text = &self.code.source.text;
+        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'#' | 0x80..);
+        let mut at = self.location().position as usize;
+        if text[at..].starts_with(b"new ") {
+            at += 4;
+        }
+        let start = at - text[..at].iter().rev().take_while(is_part).count();
+        let end = at + text[at..].iter().take_while(is_part).count();
+        let mut spelling = String::new();
+        match text.get(start) {
+            _ if start == end || self.code.source.is_builtin => return None,
+            Some(b'.') => spelling.push_str("(intermediate value)"),
+            _ => {}
+        }
+        write!(spelling, "{}", String::from_utf8_lossy(&text[start..end])).ok()?;
+        Some(spelling)
+    }
+}

@@ -1,0 +1,261 @@
+//! Function objects: closures, native functions and bound functions.
+
+use std::cell::Cell;
+
+use camshaft_abi::cell::{CellType, Intrinsic, ShapeId};
+use camshaft_abi::layout::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
+use camshaft_abi::layout::{bound_function, function as layout};
+use camshaft_bytecode::{FunctionKind, FunctionLiteral};
+use camshaft_heap::{Gc, Trace, Tracer};
+
+use crate::cell::assert_layout;
+use crate::code::FunctionCode;
+use crate::object::Addition;
+use crate::realm::ShapeKind;
+use crate::shape::{Shape, Traits};
+use crate::watchpoints::Fact;
+use crate::{
+    Args, Attributes, Builtin, Bytes, Completion, HeapCell, JsString, Object, Property, Scope, Store, StringBuilder, Value, Vm, cell,
+};
+
+/// The function's `length`, `name` and `prototype` do not exist yet. Most closures never need them.
+const LAZY_PROPERTIES: u8 = 4;
+
+/// A closure. A constructor has [`Instances`] after it.
+#[repr(C)]
+pub struct Function {
+    object: Object,
+    pub(crate) code: Gc<FunctionCode>,
+    pub(crate) scope: Gc<Scope>,
+}
+
+assert_layout!(Function { code == layout::CODE, scope == layout::SCOPE });
+
+/// What `new` makes for a constructor. Zero until it has been needed.
+#[repr(C)]
+struct Instances {
+    /// Set once the size is settled, which lets generated code allocate.
+    header: Cell<u64>,
+    size: Cell<u16>,
+    /// How many have been made while the size was being learned.
+    count: Cell<u16>,
+    shape: Cell<ShapeId>,
+}
+
+assert_layout!(Instances { header == layout::INSTANCE_HEADER - layout::SIZE as i32, size == layout::INSTANCE_SIZE - layout::SIZE as i32 });
+
+// SAFETY: it starts with an object, and is made only here and by generated code.
+unsafe impl HeapCell for Function {
+    const TYPE: CellType = CellType::Function;
+}
+
+impl Trace for Function {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.object.trace(tracer);
+        tracer.mark(self.code);
+        tracer.mark(self.scope);
+        self.instances().inspect(|instances| tracer.mark_by_id(instances.shape.get().0));
+    }
+}
+
+impl std::ops::Deref for Function {
+    type Target = Object;
+
+    fn deref(&self) -> &Object {
+        &self.object
+    }
+}
+
+impl Function {
+    /// The instances that are given every inline slot, to learn how many they use.
+    const LEARNING_INSTANCES: u16 = 6;
+
+    pub(crate) fn new(vm: &mut Vm, code: Gc<FunctionCode>, scope: Gc<Scope>) -> Gc<Function> {
+        let literal = &code.literal;
+        let (kind, flags) = match literal.kind {
+            FunctionKind::DerivedConstructor => (ShapeKind::Constructor, CONSTRUCTOR),
+            _ if literal.is_constructor() => (ShapeKind::Constructor, CONSTRUCTOR | BASE_CONSTRUCTOR),
+            _ => (ShapeKind::Function, 0),
+        };
+        let shape = vm.realm_shape(kind);
+        let tail = if literal.is_constructor() { size_of::<Instances>() } else { 0 };
+        let function = vm.allocate_with_tail(Function { object: Object::base(shape), code, scope }, tail);
+        function.flags().set(flags | LAZY_PROPERTIES);
+        code.note_closure(vm, shape.header_bits(flags | LAZY_PROPERTIES));
+        function
+    }
+
+    pub fn literal(&self) -> &FunctionLiteral {
+        &self.code.literal
+    }
+
+    /// The function's source, unless it is a built-in.
+    pub fn source_text(&self, vm: &mut Vm) -> Completion<Option<Gc<JsString>>> {
+        let (source, span) = (&self.code.source, &self.literal().span);
+        let mut text = StringBuilder::new();
+        text.push_wtf8(&source.text[span.start as usize..span.end as usize]);
+        if source.is_builtin { Ok(None) } else { text.finish(vm).map(Some) }
+    }
+
+    fn instances(&self) -> Option<&Instances> {
+        // SAFETY: a constructor is allocated with this tail, for which zeroes are valid.
+        self.is_constructor().then(|| unsafe { &*self.gc().as_ptr().add(1).cast() })
+    }
+
+    /// The shape of this constructor's instances, once their size is settled.
+    pub(crate) fn settled_instance_shape(&self, vm: &Vm) -> Option<Gc<Shape>> {
+        vm.shapes.get(self.instances().filter(|instances| instances.header.get() != 0)?.shape.get())
+    }
+
+    pub(crate) fn forget_instances(&self, vm: &mut Vm) {
+        if let Some(instances) = self.instances() {
+            instances.header.set(0);
+            instances.count.set(0);
+            instances.shape.set(ShapeId::NONE);
+        }
+        vm.fire(self.gc(), Fact::INSTANCES);
+    }
+
+    /// The receiver for a `new` whose target is this constructor.
+    pub(crate) fn new_instance(&self, vm: &mut Vm) -> Completion<Gc<Object>> {
+        let instances = self.instances().expect("a new target is a constructor");
+        let shape = match vm.shapes.get(instances.shape.get()) {
+            Some(shape) => shape,
+            None => {
+                let prototype = self.prototype_for_instances(vm, Builtin::ObjectPrototype)?;
+                prototype.make_watched(vm);
+                let shape = Shape::new_root(vm, Traits::initial(CellType::Object, Some(prototype)), Shape::MAX_INLINE_SLOTS);
+                instances.shape.set(shape.id());
+                shape
+            }
+        };
+        if instances.header.get() == 0 && instances.count.replace(instances.count.get() + 1) == Self::LEARNING_INSTANCES {
+            // A constructor that recurses may not have finished any instance yet.
+            shape.drop_slack(self.code.stores_to_this());
+            instances.size.set(shape.instance_size() as u16);
+            instances.header.set(shape.header_bits(0));
+        }
+        Ok(Object::with_shape(vm, shape))
+    }
+}
+
+pub type NativeFn = fn(&mut Vm, Args) -> Completion;
+
+/// The unchanging part of a native function.
+#[derive(Clone, Copy)]
+pub struct Native {
+    pub name: &'static str,
+    length: u8,
+    pub(crate) function: NativeFn,
+    intrinsic: Intrinsic,
+    is_constructor: bool,
+}
+
+impl Native {
+    pub const fn new(name: &'static str, length: u8, function: NativeFn) -> Native {
+        Native { name, length, function, intrinsic: Intrinsic::None, is_constructor: false }
+    }
+
+    /// Under `new` it has an [`Args::new_target`], and must make and return its own object.
+    pub const fn constructor(name: &'static str, length: u8, function: NativeFn) -> Native {
+        Native { is_constructor: true, ..Native::new(name, length, function) }
+    }
+
+    pub const fn intrinsic(self, intrinsic: Intrinsic) -> Native {
+        Native { intrinsic, ..self }
+    }
+}
+
+cell! {
+    pub struct NativeFunction: NativeFunction extends Object {
+        code: Gc<Bytes>,
+        pub native: &'static Native,
+        /// What the function has captured.
+        pub data: Option<Value>,
+    }
+}
+
+assert_layout!(NativeFunction { code == layout::CODE });
+
+impl NativeFunction {
+    pub fn new(vm: &mut Vm, native: &'static Native, data: Option<Value>) -> Gc<NativeFunction> {
+        let prototype = vm.builtin(Builtin::FunctionPrototype);
+        NativeFunction::with_prototype(vm, native, prototype, data)
+    }
+
+    pub(crate) fn with_prototype(vm: &mut Vm, native: &'static Native, prototype: Gc<Object>, data: Option<Value>) -> Gc<NativeFunction> {
+        let (object, code) = (Object::base_of::<NativeFunction>(vm, prototype), vm.roots().native_code(native.intrinsic));
+        let function = vm.allocate(NativeFunction { object, code, native, data });
+        function.flags().set(LAZY_PROPERTIES | if native.is_constructor { CONSTRUCTOR } else { 0 });
+        function.flags().extra.set(native.intrinsic as u8);
+        function
+    }
+
+    pub(crate) fn intrinsic(&self) -> Intrinsic {
+        self.native.intrinsic
+    }
+}
+
+cell! {
+    pub struct BoundFunction: BoundFunction extends Object {
+        code: Gc<Bytes>,
+        pub target: Gc<Object>,
+        this: Value,
+        pub(crate) arguments: Option<Gc<Store>>,
+    }
+}
+
+assert_layout!(BoundFunction {
+    code == layout::CODE,
+    target == bound_function::TARGET,
+    this == bound_function::THIS,
+    arguments == bound_function::ARGUMENTS,
+});
+
+impl BoundFunction {
+    /// The caller adds `length` and `name`.
+    pub fn new(vm: &mut Vm, target: Gc<Object>, this: Value, arguments: &[Value]) -> Completion<Gc<BoundFunction>> {
+        let prototype = target.get_prototype_of(vm)?;
+        let object = Object::base(Shape::root(vm, prototype, CellType::BoundFunction, 0));
+        let arguments = (!arguments.is_empty()).then(|| Store::from_values(vm, arguments));
+        let function = vm.allocate(BoundFunction { object, code: vm.roots().bound_code, target, this, arguments });
+        function.flags().set(if target.is_constructor() { CONSTRUCTOR } else { 0 });
+        Ok(function)
+    }
+}
+
+impl Object {
+    #[inline(always)]
+    pub(crate) fn has_lazy_properties(&self) -> bool {
+        self.is_callable() && self.flags().has(LAZY_PROPERTIES)
+    }
+
+    #[inline(always)]
+    pub(crate) fn make_lazy_properties(&self, vm: &mut Vm) {
+        if self.has_lazy_properties() {
+            self.make_function_properties(vm);
+        }
+    }
+
+    fn make_function_properties(&self, vm: &mut Vm) {
+        self.flags().clear(LAZY_PROPERTIES);
+        let function = self.downcast::<Function>();
+        let (length, name) = match (function, self.downcast::<NativeFunction>()) {
+            (Some(function), _) => (function.literal().length, vm.intern((&function.literal().name).into())),
+            (_, Some(function)) => (function.native.length.into(), vm.intern_str(function.native.name)),
+            _ => unreachable!("only closures and native functions have lazy properties"),
+        };
+        self.add_named(vm, vm.names.length, Property::data(length, Attributes::CONFIGURABLE), Addition::Literal);
+        self.add_named(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE), Addition::Literal);
+        if function.is_some_and(|function| function.is_constructor() && !function.literal().is_class_constructor()) {
+            let prototype = Object::new(vm);
+            prototype.add_named(vm, vm.names.constructor, Property::data(self.gc(), Attributes::HIDDEN), Addition::Literal);
+            self.add_named(vm, vm.names.prototype, Property::data(prototype, Attributes::WRITABLE), Addition::Literal);
+        }
+    }
+
+    /// <https://tc39.es/ecma262/#sec-getprototypefromconstructor>
+    pub fn prototype_for_instances(&self, vm: &mut Vm, default: Builtin) -> Completion<Gc<Object>> {
+        Ok(self.get(vm, vm.names.prototype)?.as_object().unwrap_or_else(|| vm.builtin(default)))
+    }
+}

@@ -1,0 +1,135 @@
+//! Property keys, symbols, and the keys that the engine itself uses.
+
+use std::fmt;
+
+use camshaft_abi::cell::{CellType, Header, ShapeId};
+use camshaft_abi::layout::string::INDEX;
+use camshaft_heap::{Gc, Trace, Tracer};
+
+use crate::{Chars, JsString, Value, Vm, cell};
+
+cell! {
+    pub struct Symbol: Symbol {
+        header: Header,
+        pub description: Option<Gc<JsString>>,
+    }
+}
+
+impl Symbol {
+    pub fn new(vm: &mut Vm, description: Option<Gc<JsString>>) -> Gc<Symbol> {
+        // Descriptions are flat, so that a key can be displayed without the runtime.
+        description.inspect(|description| _ = description.chars(vm));
+        let symbol = vm.allocate(Symbol { header: Header::new(CellType::Symbol, ShapeId::SYMBOL.0, 0), description });
+        // The megamorphic caches hold keys without a barrier.
+        vm.heap.tenure(symbol);
+        symbol
+    }
+}
+
+/// An array index, a symbol, or an atom that is not an index. Equal keys have equal bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct PropertyKey(Value);
+
+impl PropertyKey {
+    /// `index` is below `u32::MAX`.
+    #[inline(always)]
+    pub const fn index(index: u32) -> PropertyKey {
+        PropertyKey(Value::smi(index as i32))
+    }
+
+    /// The key for any position in an array-like object.
+    #[inline]
+    pub fn from_position(vm: &mut Vm, position: u64) -> PropertyKey {
+        if position < u64::from(u32::MAX) { PropertyKey::index(position as u32) } else { vm.key(&position.to_string()) }
+    }
+
+    #[inline]
+    pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> PropertyKey {
+        if string.is_atom() && !string.header().has(INDEX) {
+            return PropertyKey(string.into());
+        }
+        string.chars(vm).as_array_index().map_or_else(|| PropertyKey(string.to_atom(vm).into()), PropertyKey::index)
+    }
+
+    pub fn from_chars(vm: &mut Vm, chars: Chars) -> PropertyKey {
+        chars.as_array_index().map_or_else(|| PropertyKey(vm.intern(chars).into()), PropertyKey::index)
+    }
+
+    /// Takes back what [`PropertyKey::raw`] gave.
+    #[inline(always)]
+    pub(crate) fn from_raw(raw: Value) -> PropertyKey {
+        PropertyKey(raw)
+    }
+
+    /// A value to keep the key in, which for a large index is not the number that it stands for.
+    #[inline(always)]
+    pub(crate) fn raw(self) -> Value {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn as_index(self) -> Option<u32> {
+        self.0.as_smi().map(|index| index as u32)
+    }
+
+    pub fn as_name(self) -> Option<Gc<JsString>> {
+        self.0.as_string()
+    }
+
+    pub fn as_symbol(self) -> Option<Gc<Symbol>> {
+        self.0.downcast()
+    }
+
+    /// The string or symbol that a program sees.
+    pub fn to_value(self, vm: &mut Vm) -> Value {
+        self.as_index().map_or(self.0, |index| vm.number_to_string(index.into()).into())
+    }
+}
+
+impl From<Gc<Symbol>> for PropertyKey {
+    fn from(symbol: Gc<Symbol>) -> PropertyKey {
+        PropertyKey(symbol.into())
+    }
+}
+
+impl From<u32> for PropertyKey {
+    #[inline(always)]
+    fn from(index: u32) -> PropertyKey {
+        PropertyKey::index(index)
+    }
+}
+
+impl std::hash::Hash for PropertyKey {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.bits());
+    }
+}
+
+impl Trace for PropertyKey {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+}
+
+impl fmt::Display for PropertyKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.as_name(), self.as_symbol().map(|symbol| symbol.description)) {
+            (Some(name), _) => name.flat_chars().fmt(f),
+            (_, Some(Some(description))) => write!(f, "Symbol({})", description.flat_chars()),
+            (_, Some(None)) => f.write_str("Symbol()"),
+            _ => self.as_index().unwrap_or_default().fmt(f),
+        }
+    }
+}
+
+impl Vm {
+    /// Interns a key. Those that hot code needs are ready in [`Vm::names`].
+    pub fn key(&mut self, name: &str) -> PropertyKey {
+        Chars::with_str(name, |chars| PropertyKey::from_chars(self, chars))
+    }
+
+    pub fn empty_string(&self) -> Gc<JsString> {
+        self.names.empty.as_name().expect("the names are made first")
+    }
+}

@@ -1,0 +1,65 @@
+//! Camshaft's runtime: the object model, each instruction's slow path, the attachment of inline caches, tiering and
+//! deoptimization. The standard library is handed to it as a [`Library`].
+//!
+//! Values and [`Gc`] pointers are plain `Copy` data, safe on the machine stack. Rust's own heap is not scanned: in place
+//! of a `Vec` of values use a [`List`], and capture none in a boxed closure.
+
+mod cache;
+mod call;
+mod cell;
+mod code;
+mod collection;
+mod compile;
+mod conversion;
+mod error;
+mod feedback;
+mod function;
+mod global;
+mod key;
+mod library;
+mod names;
+pub mod number;
+mod object;
+pub mod operators;
+mod options;
+mod realm;
+mod regexp;
+mod scope;
+mod shape;
+mod slow_paths;
+mod source;
+mod stack;
+mod store;
+mod string;
+pub mod table;
+mod tiering;
+mod value;
+mod vm;
+mod watchpoints;
+
+pub use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic, TypedKind};
+pub use camshaft_heap::{ClassTable, Field, Gc, Generation, Heap, Trace, Tracer};
+
+pub use call::Args;
+pub use cell::HeapCell;
+pub use collection::{CORE_CLASSES, with_class};
+pub use conversion::{Hint, MAX_SAFE_INTEGER};
+pub use error::{ErrorKind, ErrorObject, Exception, StackFrame};
+pub use function::{BoundFunction, Function, Native, NativeFn, NativeFunction};
+pub use key::{PropertyKey, Symbol};
+pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};
+pub use names::Names;
+pub use object::{
+    Accessor, Array, ArrayBuffer, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor,
+    StringWrapper, TypedArray,
+};
+pub use options::Options;
+pub use regexp::{RegExp, RegExpProgram};
+pub(crate) use scope::Scope;
+pub use shape::Shape;
+pub use source::{Location, Source};
+pub use store::{Bytes, List, Store};
+pub use string::{Chars, JsString, StringBuilder, too_long};
+pub use tiering::{Event, Tier};
+pub use value::{Completion, Throw, Unpacked, Value};
+pub use vm::Vm;

@@ -1,0 +1,300 @@
+//! Arrays: their length, and the operations on dense elements that built-ins use as fast paths.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use camshaft_abi::cell::{CellType, ElementsKind};
+use camshaft_abi::layout::array::{self as layout, MAX_DENSE_LENGTH};
+use camshaft_abi::layout::store::COPY_ON_WRITE;
+use camshaft_abi::value::FieldType;
+use camshaft_heap::{Field, Gc, Trace, Tracer};
+
+use crate::cell::assert_layout;
+use crate::shape::Shape;
+use crate::{Attributes, Completion, Object, Property, PropertyDescriptor, PropertyKey, Store, Value, Vm, cell, set};
+
+/// A store whose header may have moved.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Elements(Gc<Store>);
+
+impl Trace for Elements {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.0.cell_start());
+    }
+}
+
+cell! {
+    /// A dense array's store is at least as long as the array, and holds only holes past its end.
+    pub struct Array: Array extends Object {
+        elements: Field<Elements>,
+        length: Cell<u32>,
+        /// The literal that made the array, or zero.
+        site: Cell<u32>,
+    }
+}
+
+assert_layout!(Array { elements == layout::ELEMENTS, length == layout::LENGTH, site == layout::SITE });
+
+/// The least kind of packed array that admits these values.
+fn kind_for(values: &[Value]) -> ElementsKind {
+    let contents = values.iter().map(|value| value.bits()).min().map_or(FieldType::Smi, FieldType::of);
+    ElementsKind::Dense { contents, holey: false }
+}
+
+impl Array {
+    const LENGTH_IS_READ_ONLY: u8 = 1;
+    /// `new Array(n)` makes a sparse array above this.
+    const MAX_PREALLOCATED: u32 = 1 << 25;
+
+    /// The store must suit the shape's elements kind.
+    #[inline]
+    pub(crate) fn with_store(vm: &mut Vm, shape: Gc<Shape>, store: Gc<Store>, length: u32) -> Gc<Array> {
+        let elements = Field::new(Elements(store));
+        vm.allocate(Array { object: Object::base(shape), elements, length: Cell::new(length), site: Cell::new(0) })
+    }
+
+    /// `[]`
+    pub fn new(vm: &mut Vm) -> Gc<Array> {
+        Array::from_values(vm, &[])
+    }
+
+    #[inline]
+    pub fn from_values(vm: &mut Vm, values: &[Value]) -> Gc<Array> {
+        Array::of_kind_at_least(vm, ElementsKind::PACKED_SMI, values)
+    }
+
+    #[inline]
+    pub(crate) fn of_kind_at_least(vm: &mut Vm, least: ElementsKind, values: &[Value]) -> Gc<Array> {
+        let kind = match kind_for(values) {
+            ElementsKind::Dense { contents, .. } => least.widened(contents, false),
+            _ => least,
+        };
+        let store = if values.is_empty() { vm.empty_store() } else { Store::from_values(vm, values) };
+        Array::prepare_store(store, kind, values.len());
+        let shape = vm.array_shape(kind);
+        Array::with_store(vm, shape, store, values.len() as u32)
+    }
+
+    /// Makes a new store of values that `kind` admits into the elements of that kind.
+    pub(crate) fn prepare_store(store: Gc<Store>, kind: ElementsKind, length: usize) {
+        if let (ElementsKind::Dense { contents: contents @ (FieldType::Smi | FieldType::Number), .. }, 1..) = (kind, store.capacity()) {
+            store.set_kind(kind);
+            if contents == FieldType::Number {
+                store.box_as_doubles(length);
+            }
+        }
+    }
+
+    /// An array with named properties from the start, as a regular expression's match is. `shape` comes from
+    /// [`Array::shape_with`].
+    pub fn with_fields(vm: &mut Vm, shape: Gc<Shape>, elements: Gc<Store>, fields: &[Value]) -> Gc<Array> {
+        let array = Array::with_store(vm, shape, elements, elements.capacity() as u32);
+        array.initialize_fields(vm, fields);
+        array
+    }
+
+    /// The shape of packed arrays of any values that have these properties.
+    pub fn shape_with(vm: &mut Vm, keys: &[PropertyKey]) -> Gc<Shape> {
+        vm.array_shape(ElementsKind::PACKED).with_keys(vm, keys.iter().copied())
+    }
+
+    /// `new Array(length)`, with another prototype if one is given.
+    pub fn with_length(vm: &mut Vm, length: u32, prototype: Option<Gc<Object>>) -> Gc<Array> {
+        let shape = match prototype {
+            Some(_) => Shape::root(vm, prototype, CellType::Array, 0),
+            None => vm.array_shape(ElementsKind::PACKED_SMI),
+        };
+        if !(1..=Self::MAX_PREALLOCATED).contains(&length) {
+            let array = Array::with_store(vm, shape, vm.empty_store(), 0);
+            array.resize(vm, length);
+            return array;
+        }
+        let (shape, store) = (shape.with_elements(vm, ElementsKind::HOLEY_SMI), Store::new(vm, length as usize));
+        store.set_kind(ElementsKind::HOLEY_SMI);
+        Array::with_store(vm, shape, store, length)
+    }
+
+    #[inline(always)]
+    pub fn length(&self) -> u32 {
+        self.length.get()
+    }
+
+    /// Lengthens the array, if need be, to have `index`.
+    #[inline]
+    pub(super) fn include(&self, index: u32) {
+        self.length.set(self.length().max(index + 1));
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self) -> Gc<Store> {
+        self.elements.get().0
+    }
+
+    #[inline]
+    pub(super) fn set_store(&self, vm: &mut Vm, store: Gc<Store>) {
+        set!(vm, self.elements, Elements(store));
+    }
+
+    pub(crate) fn site(&self) -> u32 {
+        self.site.get()
+    }
+
+    pub(crate) fn set_site(&self, site: u32) {
+        self.site.set(site);
+    }
+
+    pub(super) fn length_is_writable(&self) -> bool {
+        !self.flags().has(Self::LENGTH_IS_READ_ONLY)
+    }
+
+    pub(super) fn length_property(&self) -> Property {
+        Property::data(self.length(), Attributes::NONE.with(Attributes::WRITABLE, self.length_is_writable()))
+    }
+
+    pub(super) fn make_length_read_only(&self, vm: &mut Vm) {
+        self.make_elements_sparse(vm);
+        self.flags().set(Self::LENGTH_IS_READ_ONLY);
+    }
+
+    /// <https://tc39.es/ecma262/#sec-arraysetlength>
+    pub(super) fn define_length(&self, vm: &mut Vm, mut descriptor: PropertyDescriptor) -> Completion<bool> {
+        let mut length = None;
+        if let Some(value) = descriptor.value {
+            let wrapped = *length.insert(value.to_uint32(vm)?);
+            if f64::from(wrapped) != value.to_number(vm)? {
+                return Err(vm.range_error("Invalid array length"));
+            }
+            descriptor.value = Some(wrapped.into());
+        }
+        let Some(property) = descriptor.apply_to(vm, Some(self.length_property())) else { return Ok(false) };
+        let is_resized = length.is_none_or(|length| self.resize(vm, length));
+        if !property.attributes.has(Attributes::WRITABLE) {
+            self.make_length_read_only(vm);
+        }
+        Ok(is_resized)
+    }
+
+    /// Sets the length, or gets as near as elements that cannot be deleted allow.
+    fn resize(&self, vm: &mut Vm, length: u32) -> bool {
+        let (old, kind) = (self.length(), self.elements_kind(vm));
+        if length > old.max(Self::MAX_PREALLOCATED) {
+            self.make_elements_sparse(vm);
+        } else if kind == ElementsKind::Dictionary {
+            let doomed = if length < old { self.element_indices(vm) } else { Vec::new() };
+            for (index, attributes) in doomed.into_iter().rev().take_while(|&(index, _)| index >= length) {
+                if !attributes.has(Attributes::CONFIGURABLE) {
+                    self.length.set(index + 1);
+                    return false;
+                }
+                self.remove_element(vm, index);
+            }
+        } else if length > old {
+            self.widen_elements(vm, kind.widened(FieldType::Smi, true));
+            self.reserve_capacity(vm, length as usize);
+        } else if length < old {
+            self.truncate(vm, length as usize);
+        }
+        self.length.set(length);
+        true
+    }
+
+    #[inline]
+    fn truncate(&self, vm: &mut Vm, length: usize) {
+        const MIN_SHRUNK: usize = 64;
+        let store = self.store();
+        if store.header().has(COPY_ON_WRITE) || store.capacity() > MIN_SHRUNK + 4 * length {
+            let smaller = store.grown(vm, length, length + length / 2);
+            smaller.set_kind(self.elements_kind(vm));
+            self.set_store(vm, smaller);
+        } else {
+            store.clear(length..self.length() as usize);
+        }
+        self.length.set(length as u32);
+    }
+
+    /// The elements, if the array is dense and its holes read as `undefined`. Then it is also extensible and all of it
+    /// is writable, and the methods below may be used until JavaScript next runs.
+    #[inline]
+    pub fn dense(&self, vm: &Vm) -> Option<Gc<Store>> {
+        (matches!(self.elements_kind(vm), ElementsKind::Dense { .. }) && self.inherits_no_elements(vm)).then(|| self.store())
+    }
+
+    /// Defines the element after the last, of an array that is dense or that no program has seen yet.
+    #[inline]
+    pub fn push(&self, vm: &mut Vm, value: impl Into<Value>) {
+        self.put_element(vm, self.length(), Property::data(value, Attributes::DEFAULT));
+    }
+
+    /// Adds a hole to an array literal.
+    pub(crate) fn push_hole(&self, vm: &mut Vm) {
+        self.resize(vm, self.length() + 1);
+    }
+
+    #[inline]
+    pub fn pop_dense(&self, vm: &mut Vm) -> Option<Value> {
+        let last = self.length().checked_sub(1)? as usize;
+        let value = self.store().get(last);
+        self.truncate(vm, last);
+        value
+    }
+
+    pub fn shift_dense(&self, vm: &mut Vm) -> Option<Value> {
+        let last = self.length().checked_sub(1)?;
+        self.reserve_capacity(vm, 0);
+        let value = self.store().get(0);
+        self.set_store(vm, self.store().trim_first());
+        self.length.set(last);
+        value
+    }
+
+    /// Replaces a range with `items`. Does nothing and returns false if the result would be too long to be dense.
+    pub fn splice_dense(&self, vm: &mut Vm, range: Range<usize>, items: &[Value]) -> bool {
+        let Some(contents) = self.open_gap(vm, range.clone(), items.len(), kind_for(items)) else { return false };
+        for (&item, index) in items.iter().zip(range.start..) {
+            self.store().set(&mut vm.heap, index, if contents == FieldType::Number { item.boxed_as_double() } else { item });
+        }
+        true
+    }
+
+    /// Appends a range of another dense array, holes included. Returns false as [`Array::splice_dense`] does.
+    pub fn extend_dense(&self, vm: &mut Vm, source: &Array, range: Range<usize>) -> bool {
+        let end = self.length() as usize;
+        let Some(contents) = self.open_gap(vm, end..end, range.len(), source.elements_kind(vm)) else { return false };
+        self.store().copy_from(&mut vm.heap, end, &source.store(), range);
+        if contents == FieldType::Number && source.elements_kind(vm).widened(contents, false) != source.elements_kind(vm) {
+            self.store().box_as_doubles(self.length() as usize);
+        }
+        true
+    }
+
+    /// Turns a range into room for `count` values of the kind `incoming`. Returns what the array then holds.
+    fn open_gap(&self, vm: &mut Vm, range: Range<usize>, count: usize, incoming: ElementsKind) -> Option<FieldType> {
+        let (old_length, old_kind) = (self.length() as usize, self.elements_kind(vm));
+        let length = old_length - range.len() + count;
+        let ElementsKind::Dense { contents, holey } = incoming else { return None };
+        let kind @ ElementsKind::Dense { contents, .. } = old_kind.widened(contents, holey) else { return None };
+        if length > MAX_DENSE_LENGTH as usize {
+            return None;
+        }
+        if kind != old_kind {
+            self.widen_elements(vm, kind);
+        }
+        if old_length == 0 && length > self.store().capacity() {
+            // Most arrays that are filled in one go never grow.
+            let store = Store::with_room_for(vm, length);
+            store.set_kind(kind);
+            self.set_store(vm, store);
+        } else if length + old_length > 0 {
+            self.reserve_capacity(vm, length);
+        }
+        let store = self.store();
+        if count != range.len() {
+            store.copy_from(&mut vm.heap, range.start + count, &store, range.end..old_length);
+            store.clear(length.min(old_length)..old_length);
+        }
+        self.length.set(length as u32);
+        Some(contents)
+    }
+}

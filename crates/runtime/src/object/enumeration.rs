@@ -1,0 +1,142 @@
+//! Listing an object's keys, and the state of a `for-in` loop.
+
+use std::cell::Cell;
+
+use camshaft_abi::cell::{CellType, ElementsKind, Header, ShapeId};
+use camshaft_abi::layout::enumerator as layout;
+use camshaft_heap::Gc;
+use hashbrown::HashSet;
+
+use crate::cell::assert_layout;
+use crate::shape::Mode;
+use crate::{Attributes, Completion, List, Object, PropertyKey, Store, StringWrapper, TypedArray, Value, Vm, cell, set};
+
+/// A list of keys that the collector sees. Keep it on the stack.
+#[derive(Default)]
+pub struct Keys(List);
+
+impl Keys {
+    pub fn push(&mut self, vm: &mut Vm, key: PropertyKey) {
+        self.0.push(vm, key.raw());
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = PropertyKey> {
+        self.0.iter().map(|&raw| PropertyKey::from_raw(raw))
+    }
+}
+
+impl Object {
+    /// Visits the indices in order, and then the other strings and the symbols as they were added.
+    fn for_each_own(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, PropertyKey, Attributes)) {
+        let characters = self.downcast::<StringWrapper>().map(|wrapper| wrapper.value.len());
+        let implicit = characters.or(self.downcast::<TypedArray>().map(|array| array.length())).unwrap_or(0);
+        (0..implicit as u32).for_each(|index| visit(vm, index.into(), Attributes::ENUMERABLE));
+        self.element_indices(vm).into_iter().for_each(|(index, attributes)| visit(vm, index.into(), attributes));
+        if self.is_exotic_for(vm, vm.names.length) {
+            visit(vm, vm.names.length, Attributes::NONE);
+        }
+        self.for_each_named(vm, visit);
+    }
+
+    /// <https://tc39.es/ecma262/#sec-ordinaryownpropertykeys>
+    pub fn own_keys(&self, vm: &mut Vm) -> Completion<Keys> {
+        let (mut keys, mut symbols) = (Keys::default(), Keys::default());
+        self.for_each_own(vm, |vm, key, _| if key.as_symbol().is_some() { &mut symbols } else { &mut keys }.push(vm, key));
+        symbols.iter().for_each(|symbol| keys.push(vm, symbol));
+        Ok(keys)
+    }
+
+    /// Whether the shape, or the watchpoints on a shape of its own, determine the object's keys.
+    fn shape_gives_keys(&self, vm: &Vm) -> bool {
+        let is_empty_array = self.downcast::<crate::Array>().is_some_and(|array| array.length() == 0);
+        let traits = self.shape(vm).traits;
+        traits.mode != Mode::Dictionary && !self.has_lazy_properties() && (is_empty_array || self.has_no_elements(vm))
+    }
+
+    /// The strings that `Object.keys` lists. The store may be shared, and must not be written.
+    pub fn enumerable_own_names(&self, vm: &mut Vm) -> Completion<Gc<Store>> {
+        let shape = self.shape_gives_keys(vm).then(|| self.shape(vm));
+        if let Some(names) = shape.and_then(|shape| shape.enumerable_keys.get()) {
+            return Ok(names);
+        }
+        let mut names = List::new();
+        self.for_each_own(vm, |vm, key, attributes| {
+            if attributes.has(Attributes::ENUMERABLE) && key.as_symbol().is_none() {
+                let name = key.to_value(vm);
+                names.push(vm, name);
+            }
+        });
+        let names = names.into_store(vm);
+        shape.inspect(|shape| set!(vm, shape.enumerable_keys, Some(names)));
+        Ok(names)
+    }
+}
+
+cell! {
+    pub(crate) struct Enumerator: Enumerator {
+        header: Header,
+        object: Option<Gc<Object>>,
+        keys: Gc<Store>,
+        shape: u32,
+        next: Cell<u32>,
+    }
+}
+
+assert_layout!(Enumerator { object == layout::OBJECT, keys == layout::KEYS, shape == layout::SHAPE, next == layout::NEXT });
+
+impl Enumerator {
+    /// <https://tc39.es/ecma262/#sec-enumerate-object-properties>
+    pub(crate) fn new(vm: &mut Vm, subject: Value) -> Completion<Gc<Enumerator>> {
+        let (mut object, mut keys, mut shape) = (None, vm.empty_store(), ShapeId::NONE);
+        if !subject.is_nullish() {
+            let subject = *object.insert(subject.to_object(vm)?);
+            keys = subject.enumerable_own_names(vm)?;
+            let traits = subject.shape(vm).traits;
+            if Enumerator::inherits_keys(vm, subject)? {
+                keys = Enumerator::all_keys(vm, subject)?;
+            } else if traits.mode == Mode::Fast && traits.elements == ElementsKind::None {
+                shape = subject.shape_id();
+            }
+        }
+        let header = Header::new(CellType::Enumerator, 0, 0);
+        Ok(vm.allocate(Enumerator { header, object, keys, shape: shape.0, next: Cell::new(0) }))
+    }
+
+    fn inherits_keys(vm: &mut Vm, mut object: Gc<Object>) -> Completion<bool> {
+        while let Some(prototype) = object.get_prototype_of(vm)? {
+            if prototype.enumerable_own_names(vm)?.capacity() > 0 {
+                return Ok(true);
+            }
+            object = prototype;
+        }
+        Ok(false)
+    }
+
+    fn all_keys(vm: &mut Vm, subject: Gc<Object>) -> Completion<Gc<Store>> {
+        // Nothing runs meanwhile that could take a key from its object, so the set need not keep them alive.
+        let (mut seen, mut names) = (HashSet::new(), List::new());
+        let mut next = Some(subject);
+        while let Some(object) = next {
+            object.for_each_own(vm, |vm, key, attributes| {
+                if key.as_symbol().is_none() && seen.insert(key) && attributes.has(Attributes::ENUMERABLE) {
+                    let name = key.to_value(vm);
+                    names.push(vm, name);
+                }
+            });
+            next = object.get_prototype_of(vm)?;
+        }
+        Ok(names.into_store(vm))
+    }
+
+    /// The next key that has not been deleted, or `undefined`.
+    pub(crate) fn next(&self, vm: &mut Vm) -> Completion {
+        for name in self.keys.iter(self.next.get() as usize..self.keys.capacity()).flatten() {
+            self.next.update(|next| next + 1);
+            let (key, Some(object)) = (name.to_property_key(vm)?, self.object) else { break };
+            if object.shape_id().0 == self.shape || object.has_property(vm, key)? {
+                return Ok(name);
+            }
+        }
+        Ok(Value::UNDEFINED)
+    }
+}

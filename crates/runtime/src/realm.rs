@@ -1,0 +1,163 @@
+//! The cells that a runtime always has, and its realm: the built-in objects and their instances' first shapes.
+
+use camshaft_abi::calls::Stub;
+use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic};
+use camshaft_abi::layout::code;
+use camshaft_heap::{Field, Gc};
+
+use crate::feedback::FeedbackVector;
+use crate::shape::{Shape, Traits};
+use crate::{Attributes, Builtin, Bytes, Object, RegExp, Scope, Store, Vm, cell, set, traced};
+
+traced! {
+    pub(crate) struct Roots {
+        pub empty_store: Gc<Store>,
+        pub empty_scope: Gc<Scope>,
+        /// Stands in for the shape of a null prototype, and so holds the first shapes of the objects that have one.
+        pub null_prototype: Gc<Shape>,
+        pub scratch_feedback: Gc<FeedbackVector>,
+        native_code: Gc<Bytes>,
+        call_code: Gc<Bytes>,
+        apply_code: Gc<Bytes>,
+        pub bound_code: Gc<Bytes>,
+    }
+}
+
+/// As much of a function's code as a caller reads: an entry, and no parameters.
+fn stub_code(vm: &mut Vm, entry: Stub) -> Gc<Bytes> {
+    let bytes = Bytes::new(vm, code::LEAST_ARGUMENT_WORD as u32);
+    let entry = vm.context.stubs[entry as usize].to_ne_bytes();
+    bytes.cells()[code::ENTRY as usize - size_of::<Header>()..].iter().zip(entry).for_each(|(cell, byte)| cell.set(byte));
+    bytes
+}
+
+impl Roots {
+    pub(crate) fn create(vm: &mut Vm) {
+        let empty_store = Store::new(vm, 0);
+        vm.context.empty_store = empty_store.address() as u64;
+        vm.roots = Some(Roots {
+            empty_store,
+            empty_scope: Scope::empty(vm, empty_store),
+            null_prototype: Shape::new_root(vm, Traits::initial(CellType::Object, None), 0),
+            scratch_feedback: FeedbackVector::scratch(vm),
+            native_code: stub_code(vm, Stub::NativeEntry),
+            call_code: stub_code(vm, Stub::FunctionCallEntry),
+            apply_code: stub_code(vm, Stub::FunctionApplyEntry),
+            bound_code: stub_code(vm, Stub::BoundFunctionEntry),
+        });
+    }
+
+    pub(crate) fn native_code(&self, intrinsic: Intrinsic) -> Gc<Bytes> {
+        match intrinsic {
+            Intrinsic::FunctionCall => self.call_code,
+            Intrinsic::FunctionApply => self.apply_code,
+            _ => self.native_code,
+        }
+    }
+}
+
+/// The shapes that the runtime makes many objects of.
+#[derive(Clone, Copy)]
+pub(crate) enum ShapeKind {
+    Function,
+    Constructor,
+    SloppyArguments,
+    StrictArguments,
+    MappedArguments,
+    RegExp,
+}
+
+const SHAPE_KINDS: usize = ShapeKind::RegExp as usize + 1;
+
+cell! {
+    pub(crate) struct Realm: Realm {
+        header: Header,
+        builtins: [Field<Option<Gc<Object>>>; Builtin::ALL.len()],
+        shapes: [Field<Option<Gc<Shape>>>; SHAPE_KINDS],
+        /// By contents, and then packed or holey.
+        array_shapes: [[Field<Option<Gc<Shape>>>; 2]; 3],
+        /// A watched object with the scripts' `let`, `const` and `class` bindings.
+        lexicals: Field<Option<Gc<Object>>>,
+    }
+}
+
+impl Realm {
+    pub(crate) fn create(vm: &mut Vm) {
+        let realm = vm.allocate(Realm {
+            header: Header::new(CellType::Realm, 0, 0),
+            builtins: [const { Field::new(None) }; _],
+            shapes: [const { Field::new(None) }; _],
+            array_shapes: [const { [const { Field::new(None) }; _] }; _],
+            lexicals: Field::new(None),
+        });
+        vm.realm = Some(realm);
+    }
+}
+
+impl Vm {
+    #[inline(always)]
+    fn realm(&self) -> Gc<Realm> {
+        self.realm.expect("the realm is made first")
+    }
+
+    #[inline(always)]
+    fn on_first_touch<T>(&mut self, select: impl Fn(&Realm) -> &Field<Option<Gc<T>>>, make: impl FnOnce(&mut Vm) -> Gc<T>) -> Gc<T> {
+        #[cold]
+        fn fill<T>(vm: &mut Vm, field: &Field<Option<Gc<T>>>, make: impl FnOnce(&mut Vm) -> Gc<T>) -> Gc<T> {
+            let (realm, made) = (vm.realm(), make(vm));
+            field.set(&mut vm.heap, realm, Some(made));
+            made
+        }
+        let realm = self.realm();
+        select(&realm).get().unwrap_or_else(|| fill(self, select(&realm), make))
+    }
+
+    #[inline]
+    pub fn builtin(&mut self, builtin: Builtin) -> Gc<Object> {
+        self.on_first_touch(|realm| &realm.builtins[builtin as usize], |vm| (vm.library.object)(builtin).instantiate(vm))
+    }
+
+    pub(crate) fn global_lexicals(&mut self) -> Gc<Object> {
+        let realm = self.realm();
+        realm.lexicals.get().unwrap_or_else(|| {
+            let lexicals = Object::with_prototype(self, None);
+            lexicals.make_watched(self);
+            set!(self, realm.lexicals, Some(lexicals));
+            lexicals
+        })
+    }
+
+    /// The shape of an ordinary array of a dense kind.
+    #[inline]
+    pub fn array_shape(&mut self, kind: ElementsKind) -> Gc<Shape> {
+        let ElementsKind::Dense { contents, holey } = kind else { unreachable!("{kind:?} is not dense") };
+        self.on_first_touch(
+            |realm| &realm.array_shapes[contents as usize][usize::from(holey)],
+            |vm| {
+                let prototype = vm.builtin(Builtin::ArrayPrototype);
+                Shape::root(vm, Some(prototype), CellType::Array, 0).with_elements(vm, kind)
+            },
+        )
+    }
+
+    #[inline]
+    pub(crate) fn realm_shape(&mut self, kind: ShapeKind) -> Gc<Shape> {
+        self.on_first_touch(
+            |realm| &realm.shapes[kind as usize],
+            |vm| match kind {
+                // Constructors get a tree of their own, since the two differ in the properties that they get lazily.
+                ShapeKind::Function | ShapeKind::Constructor => {
+                    let prototype = vm.builtin(Builtin::FunctionPrototype);
+                    Shape::new_root(vm, Traits::initial(CellType::Function, Some(prototype)), 0)
+                }
+                ShapeKind::SloppyArguments => Shape::for_arguments(vm, CellType::Arguments, Attributes::HIDDEN),
+                ShapeKind::StrictArguments => Shape::for_arguments(vm, CellType::Arguments, Attributes::ACCESSOR),
+                ShapeKind::MappedArguments => Shape::for_arguments(vm, CellType::MappedArguments, Attributes::HIDDEN),
+                ShapeKind::RegExp => {
+                    let prototype = vm.builtin(Builtin::RegExpPrototype);
+                    RegExp::shape_for(vm, prototype)
+                }
+            },
+        )
+    }
+}

@@ -1,0 +1,140 @@
+//! Regular expression objects, and the compiled programs that they share.
+
+use std::sync::atomic::Ordering;
+
+use camshaft_abi::cell::{CellType, Header};
+use camshaft_abi::layout::object::INLINE_SLOTS;
+use camshaft_heap::{Field, Gc, Trace, Tracer};
+use camshaft_regexp::{Abort, Flags, Regexp, Scratch};
+use hashbrown::HashMap;
+
+use crate::cell::assert_layout;
+use crate::realm::ShapeKind;
+use crate::shape::{Shape, Transition};
+use crate::{Attributes, Chars, Completion, HeapCell, JsString, Object, Value, Vm, cell, set};
+
+#[derive(Default)]
+pub(crate) struct RegExpState {
+    scratch: Scratch,
+    /// By source atom and flags. Held weakly.
+    programs: HashMap<(Gc<JsString>, Flags), Gc<RegExpProgram>>,
+}
+
+impl RegExpState {
+    pub(crate) fn prune(&mut self) {
+        self.programs.retain(|_, program| program.is_marked());
+        self.scratch.release_stack();
+    }
+}
+
+#[repr(C)]
+pub struct RegExpProgram {
+    header: Header,
+    pub source: Gc<JsString>,
+    pub regexp: Box<Regexp>,
+}
+
+// SAFETY: it starts with a header, and is made only here.
+unsafe impl HeapCell for RegExpProgram {
+    const TYPE: CellType = CellType::RegExpProgram;
+}
+
+impl Trace for RegExpProgram {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.source);
+    }
+}
+
+impl RegExpProgram {
+    /// Throws a SyntaxError for a bad pattern or bad flags.
+    pub fn new(vm: &mut Vm, source: Chars, flags: Chars) -> Completion<Gc<RegExpProgram>> {
+        let Some(parsed) = Flags::parse(flags.iter().map(u32::from)) else {
+            return Err(vm.syntax_error(format!("Invalid flags supplied to RegExp constructor '{flags}'")));
+        };
+        let atom = vm.intern(source);
+        if let Some(&program) = vm.regexps.programs.get(&(atom, parsed)) {
+            return Ok(program);
+        }
+        let regexp = Regexp::new(&source.iter().collect::<Vec<_>>(), parsed)
+            .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
+        let program = vm.allocate(RegExpProgram { header: Header::new(Self::TYPE, 0, 0), source: atom, regexp: Box::new(regexp) });
+        vm.heap.tenure(program);
+        vm.regexps.programs.insert((atom, parsed), program);
+        Ok(program)
+    }
+
+    /// Looks for a match at or after `start`, which is within the subject. The captures are then in [`Vm::last_match`].
+    #[inline]
+    pub fn search(&self, vm: &mut Vm, subject: Chars, start: usize) -> Completion<bool> {
+        loop {
+            let is_interrupted = || vm.context.stack_limit.load(Ordering::Relaxed) != vm.stack_limit;
+            let result = match subject {
+                Chars::Latin1(bytes) => self.regexp.exec(bytes, start, &mut vm.regexps.scratch, &is_interrupted),
+                Chars::Utf16(units) => self.regexp.exec(units, start, &mut vm.regexps.scratch, &is_interrupted),
+            };
+            match result {
+                Ok(found) => return Ok(found),
+                Err(Abort::Interrupted) => vm.poll_interrupt()?,
+                Err(Abort::StackOverflow) => return Err(vm.stack_overflow()),
+            }
+        }
+    }
+}
+
+impl Vm {
+    /// The captures of the last successful search, until the next search.
+    #[inline]
+    pub fn last_match(&self) -> &Scratch {
+        &self.regexps.scratch
+    }
+}
+
+cell! {
+    pub struct RegExp: RegExp extends Object {
+        /// The inline slot of `lastIndex`, while the object is in fast mode.
+        last_index: Field<Option<Value>>,
+        pub program: Field<Gc<RegExpProgram>>,
+    }
+}
+
+assert_layout!(RegExp { last_index == INLINE_SLOTS });
+
+impl RegExp {
+    /// With the usual prototype, unless another is given.
+    pub fn new(vm: &mut Vm, program: Gc<RegExpProgram>, prototype: Option<Gc<Object>>) -> Gc<RegExp> {
+        let shape = match prototype {
+            Some(prototype) => RegExp::shape_for(vm, prototype),
+            None => vm.realm_shape(ShapeKind::RegExp),
+        };
+        let last_index = Field::new(Some(Value::smi(0)));
+        vm.allocate(RegExp { object: Object::base(shape), last_index, program: Field::new(program) })
+    }
+
+    pub(crate) fn shape_for(vm: &mut Vm, prototype: Gc<Object>) -> Gc<Shape> {
+        let root = Shape::root(vm, Some(prototype), CellType::RegExp, 1);
+        let shape = root.follow(vm, Transition::Add(vm.names.last_index, Attributes::WRITABLE));
+        // The fast path below stores without telling the shape.
+        shape.make_field_mutable(vm);
+        shape
+    }
+
+    /// Whether the object has the usual prototype, and no own property but a writable `lastIndex`.
+    #[inline]
+    pub fn is_unmodified(&self, vm: &mut Vm) -> bool {
+        self.shape_id() == vm.realm_shape(ShapeKind::RegExp).id()
+    }
+
+    #[inline]
+    pub fn last_index(&self, vm: &mut Vm) -> Completion {
+        self.last_index.get().map_or_else(|| self.get(vm, vm.names.last_index), Ok)
+    }
+
+    #[inline]
+    pub fn set_last_index(&self, vm: &mut Vm, index: usize) -> Completion<()> {
+        match i32::try_from(index) {
+            Ok(index) if self.is_unmodified(vm) => set!(vm, self.last_index, Some(Value::smi(index))),
+            _ => self.set(vm, vm.names.last_index, index)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! Interning: the table in which each property name exists once, held weakly.
+
+use std::hash::BuildHasher;
+
+use camshaft_abi::layout::string::{ATOM, INDEX, SLICE};
+use camshaft_heap::{Gc, Trace, Tracer};
+use hashbrown::HashTable;
+
+use super::{Chars, JsString};
+use crate::{HeapCell, Vm};
+
+pub(crate) struct Atoms {
+    /// Each with its hash, so that growing the table and rejecting a neighbour touch no string.
+    table: HashTable<(u32, Gc<JsString>)>,
+    hasher: foldhash::fast::RandomState,
+    pub(crate) characters: Box<[Option<Gc<JsString>>; 256]>,
+}
+
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Atoms {
+    pub(crate) fn new() -> Atoms {
+        Atoms { table: HashTable::with_capacity(400), hasher: Default::default(), characters: Box::new([None; 256]) }
+    }
+
+    /// The same for equal text in either encoding, and never zero.
+    fn hash(&self, chars: Chars) -> u32 {
+        let hash = match chars {
+            Chars::Latin1(bytes) => self.hasher.hash_one(bytes),
+            Chars::Utf16(units) if !chars.fits_latin1() => self.hasher.hash_one(units),
+            Chars::Utf16(units) => self.hasher.hash_one(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>()[..]),
+        };
+        (hash as u32).max(1)
+    }
+
+    fn find(&self, hash: u32, chars: Chars) -> Option<Gc<JsString>> {
+        self.table.find(spread(hash), |(each, atom)| *each == hash && atom.flat_chars() == chars).map(|&(_, atom)| atom)
+    }
+
+    pub(crate) fn prune(&mut self) {
+        self.table.retain(|(_, atom)| atom.is_marked());
+    }
+}
+
+impl Trace for Atoms {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.characters.trace(tracer);
+    }
+}
+
+impl Vm {
+    pub fn intern(&mut self, chars: Chars) -> Gc<JsString> {
+        let hash = self.atoms.hash(chars);
+        self.atoms.find(hash, chars).unwrap_or_else(|| {
+            let string = JsString::copy(self, chars);
+            self.add_atom(string, hash)
+        })
+    }
+
+    pub fn intern_str(&mut self, text: &str) -> Gc<JsString> {
+        Chars::with_str(text, |chars| self.intern(chars))
+    }
+
+    fn add_atom(&mut self, string: Gc<JsString>, hash: u32) -> Gc<JsString> {
+        string.hash.set(hash);
+        string.header.set(if string.flat_chars().as_array_index().is_some() { ATOM | INDEX } else { ATOM });
+        self.atoms.table.insert_unique(spread(hash), (hash, string), |&(hash, _)| spread(hash));
+        self.heap.tenure(string);
+        string
+    }
+
+    #[inline]
+    pub(super) fn character_string(&mut self, byte: u8) -> Gc<JsString> {
+        self.atoms.characters[byte as usize].unwrap_or_else(|| {
+            let atom = self.intern(Chars::Latin1(&[byte]));
+            *self.atoms.characters[byte as usize].insert(atom)
+        })
+    }
+}
+
+impl JsString {
+    #[inline]
+    pub fn hash(&self, vm: &mut Vm) -> u32 {
+        if self.hash.get() == 0 {
+            let chars = self.chars(vm);
+            self.hash.set(vm.atoms.hash(chars));
+        }
+        self.hash.get()
+    }
+
+    #[inline]
+    pub fn to_atom(&self, vm: &mut Vm) -> Gc<JsString> {
+        if self.is_atom() {
+            return self.gc();
+        }
+        let (hash, chars) = (self.hash(vm), self.flat_chars());
+        vm.atoms.find(hash, chars).unwrap_or_else(|| {
+            // A name must not keep alive the whole text that it was cut from.
+            let string = if self.header.has(SLICE) { JsString::copy(vm, chars) } else { self.gc() };
+            vm.add_atom(string, hash)
+        })
+    }
+}

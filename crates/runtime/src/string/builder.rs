@@ -1,0 +1,89 @@
+//! Builds a string from pieces, in Latin-1 for as long as it can.
+
+use camshaft_heap::Gc;
+
+use super::{Chars, JsString, too_long};
+use crate::{Completion, Vm};
+
+/// Past the longest string it drops what it is given, and `finish` throws. A loop that input can make long should
+/// call `check` as it goes.
+#[derive(Default)]
+pub struct StringBuilder {
+    narrow: Vec<u8>,
+    /// Takes over from `narrow` at the first unit that needs it, and is not empty from then on.
+    wide: Vec<u16>,
+    overflowed: bool,
+}
+
+impl StringBuilder {
+    pub fn new() -> StringBuilder {
+        StringBuilder::default()
+    }
+
+    pub fn chars(&self) -> Chars<'_> {
+        if self.wide.is_empty() { Chars::Latin1(&self.narrow) } else { Chars::Utf16(&self.wide) }
+    }
+
+    #[inline]
+    pub fn push(&mut self, chars: Chars) {
+        if self.narrow.len() + self.wide.len() + chars.len() > JsString::MAX_LENGTH {
+            self.overflowed = true;
+            return;
+        }
+        match chars {
+            Chars::Latin1(bytes) if self.wide.is_empty() => self.narrow.extend_from_slice(bytes),
+            Chars::Latin1(bytes) => self.wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
+            Chars::Utf16(units) if self.wide.is_empty() && chars.fits_latin1() => {
+                self.narrow.extend(units.iter().map(|&unit| unit as u8));
+            }
+            Chars::Utf16(units) => {
+                self.wide.extend(self.narrow.drain(..).map(u16::from));
+                self.wide.extend_from_slice(units);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push_unit(&mut self, unit: u16) {
+        self.push(Chars::Utf16(&[unit]));
+    }
+
+    /// A code point, which may be a lone surrogate.
+    pub fn push_code_point(&mut self, code_point: u32) {
+        match char::from_u32(code_point) {
+            Some(character) => self.push(Chars::Utf16(character.encode_utf16(&mut [0; 2]))),
+            None => self.push_unit(code_point as u16),
+        }
+    }
+
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        Chars::with_str(text, |chars| self.push(chars));
+    }
+
+    /// Well-formed UTF-8 in which surrogates may be encoded too.
+    pub fn push_wtf8(&mut self, mut bytes: &[u8]) {
+        loop {
+            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            self.push_str(valid);
+            let [first, second, third, ref rest @ ..] = bytes[valid.len()..] else { return };
+            self.push_unit(u16::from(first) << 12 | u16::from(second & 0x3F) << 6 | u16::from(third & 0x3F));
+            bytes = rest;
+        }
+    }
+
+    #[inline]
+    pub fn push_string(&mut self, vm: &mut Vm, string: Gc<JsString>) {
+        self.push(string.chars(vm));
+    }
+
+    #[inline]
+    pub fn check(&self, vm: &mut Vm) -> Completion<()> {
+        if self.overflowed { Err(too_long(vm)) } else { Ok(()) }
+    }
+
+    pub fn finish(self, vm: &mut Vm) -> Completion<Gc<JsString>> {
+        self.check(vm)?;
+        Ok(JsString::new(vm, self.chars()))
+    }
+}

@@ -1,0 +1,194 @@
+//! A borrowed run of code units in either encoding.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use camshaft_bytecode::Text;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Chars<'a> {
+    Latin1(&'a [u8]),
+    Utf16(&'a [u16]),
+}
+
+pub trait Unit: Copy {
+    /// Narrows only units that fit.
+    fn copy(source: Chars, target: &mut [Self]);
+}
+
+impl Unit for u8 {
+    #[inline]
+    fn copy(source: Chars, target: &mut [u8]) {
+        match source {
+            Chars::Latin1(&[byte]) => target[0] = byte,
+            Chars::Latin1(bytes) => target.copy_from_slice(bytes),
+            Chars::Utf16(units) => target.iter_mut().zip(units).for_each(|(byte, &unit)| *byte = unit as u8),
+        }
+    }
+}
+
+impl Unit for u16 {
+    #[inline]
+    fn copy(source: Chars, target: &mut [u16]) {
+        match source {
+            Chars::Latin1(bytes) => target.iter_mut().zip(bytes).for_each(|(unit, &byte)| *unit = byte.into()),
+            Chars::Utf16(units) => target.copy_from_slice(units),
+        }
+    }
+}
+
+impl<'a> Chars<'a> {
+    pub fn with_str<R>(text: &str, consume: impl FnOnce(Chars) -> R) -> R {
+        if text.is_ascii() {
+            consume(Chars::Latin1(text.as_bytes()))
+        } else {
+            consume(Chars::Utf16(&text.encode_utf16().collect::<Vec<_>>()))
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        match self {
+            Chars::Latin1(bytes) => bytes.len(),
+            Chars::Utf16(units) => units.len(),
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn at(self, index: usize) -> u16 {
+        match self {
+            Chars::Latin1(bytes) => bytes[index].into(),
+            Chars::Utf16(units) => units[index],
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<u16> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    #[inline]
+    pub fn slice(self, range: Range<usize>) -> Chars<'a> {
+        match self {
+            Chars::Latin1(bytes) => Chars::Latin1(&bytes[range]),
+            Chars::Utf16(units) => Chars::Utf16(&units[range]),
+        }
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = u16> + ExactSizeIterator + Clone + 'a {
+        (0..self.len()).map(move |index| self.at(index))
+    }
+
+    pub fn fits_latin1(self) -> bool {
+        match self {
+            Chars::Latin1(_) => true,
+            Chars::Utf16(units) => units.iter().fold(0, |all, unit| all | unit) <= 0xFF,
+        }
+    }
+
+    #[inline]
+    pub(super) fn copy_to<T: Unit>(self, target: &mut [T]) {
+        T::copy(self, target);
+    }
+
+    pub(super) fn address(self) -> usize {
+        match self {
+            Chars::Latin1(bytes) => bytes.as_ptr().addr(),
+            Chars::Utf16(units) => units.as_ptr().addr(),
+        }
+    }
+
+    /// The array index that these characters are the canonical spelling of.
+    #[inline]
+    pub fn as_array_index(self) -> Option<u32> {
+        if !(1..=10).contains(&self.len()) || (self.at(0) == u16::from(b'0') && self.len() > 1) {
+            return None;
+        }
+        let value = self.iter().try_fold(0u64, |value, unit| {
+            let digit = unit.wrapping_sub(b'0'.into());
+            (digit < 10).then(|| value * 10 + u64::from(digit))
+        })?;
+        u32::try_from(value).ok().filter(|&index| index != u32::MAX)
+    }
+
+    /// Takes off the white space and line terminators at the start.
+    pub fn trim_start(self) -> Chars<'a> {
+        self.slice(self.iter().take_while(|&unit| is_space(unit)).count()..self.len())
+    }
+
+    pub fn trim_end(self) -> Chars<'a> {
+        self.slice(0..self.len() - self.iter().rev().take_while(|&unit| is_space(unit)).count())
+    }
+
+    /// UTF-8 in which a lone surrogate is encoded like any other code point.
+    pub fn to_wtf8(self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.len());
+        match self {
+            Chars::Latin1(ascii) if ascii.is_ascii() => bytes.extend_from_slice(ascii),
+            _ => char::decode_utf16(self.iter()).for_each(|decoded| match decoded.map_err(|lone| lone.unpaired_surrogate()) {
+                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+                Err(unit) => bytes.extend([0xE0 | (unit >> 12) as u8, 0x80 | (unit >> 6) as u8 & 0x3F, 0x80 | unit as u8 & 0x3F]),
+            }),
+        }
+        bytes
+    }
+}
+
+/// <https://tc39.es/ecma262/#prod-StrWhiteSpaceChar>
+fn is_space(unit: u16) -> bool {
+    matches!(unit, 9..=13 | 0x20 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+}
+
+impl<'a> From<&'a Text> for Chars<'a> {
+    fn from(text: &'a Text) -> Chars<'a> {
+        match text {
+            Text::Latin1(bytes) => Chars::Latin1(bytes),
+            Text::Utf16(units) => Chars::Utf16(units),
+        }
+    }
+}
+
+impl PartialEq for Chars<'_> {
+    #[inline]
+    fn eq(&self, other: &Chars) -> bool {
+        match (*self, *other) {
+            (Chars::Latin1(a), Chars::Latin1(b)) => a == b,
+            (Chars::Utf16(a), Chars::Utf16(b)) => a == b,
+            (a, b) => a.len() == b.len() && a.iter().eq(b.iter()),
+        }
+    }
+}
+
+impl Eq for Chars<'_> {}
+
+impl Ord for Chars<'_> {
+    fn cmp(&self, other: &Chars) -> Ordering {
+        match (*self, *other) {
+            (Chars::Latin1(a), Chars::Latin1(b)) => a.cmp(b),
+            (a, b) => a.iter().cmp(b.iter()),
+        }
+    }
+}
+
+impl PartialOrd for Chars<'_> {
+    fn partial_cmp(&self, other: &Chars) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Chars<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Chars::Latin1(bytes) = self
+            && let Ok(ascii) = str::from_utf8(bytes)
+            && ascii.is_ascii()
+        {
+            return f.write_str(ascii);
+        }
+        char::decode_utf16(self.iter()).try_for_each(|each| f.write_char(each.unwrap_or(char::REPLACEMENT_CHARACTER)))
+    }
+}

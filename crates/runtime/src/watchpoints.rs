@@ -1,0 +1,110 @@
+//! Watchpoints: facts that caches and optimized code assume without checking, and what to undo when one stops holding.
+
+use camshaft_abi::cell::Header;
+use camshaft_bytecode::FeedbackSlot;
+use camshaft_heap::Gc;
+use hashbrown::HashMap;
+
+use crate::cache::Site;
+use crate::tiering::OptimizedCode;
+use crate::{PropertyKey, Vm};
+
+/// Something about one cell that can stop being true.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Fact(u64);
+
+impl Fact {
+    /// A property cell, or the field that a shape added, is not overwritten. A literal has only one closure.
+    pub const VALUE: Fact = Fact(1);
+    pub const FIELD_TYPE: Fact = Fact(2);
+    /// No object leaves a shape.
+    pub const STABLE: Fact = Fact(3);
+    /// A prototype has no indexed properties.
+    pub const NO_ELEMENTS: Fact = Fact(4);
+    /// A constructor's `prototype` is unchanged, and so is the first shape of its instances.
+    pub const INSTANCES: Fact = Fact(5);
+
+    /// A watched object's property is where it is, with its attributes, or is absent.
+    pub fn property(key: PropertyKey) -> Fact {
+        Fact(key.raw().bits())
+    }
+
+    /// A scope's slot is not overwritten.
+    pub fn scope_slot(index: u32) -> Fact {
+        Fact::property(PropertyKey::index(index))
+    }
+
+    /// What a feedback slot has cached is still right.
+    pub fn feedback(slot: FeedbackSlot) -> Fact {
+        Fact::property(PropertyKey::index(slot.0))
+    }
+}
+
+pub(crate) type Watchpoint = (Gc<Header>, Fact);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dependent {
+    Site(Site),
+    MegamorphicCaches,
+    Code(Gc<OptimizedCode>),
+}
+
+/// Holds everything weakly.
+#[derive(Default)]
+pub(crate) struct Watchpoints {
+    dependents: HashMap<Gc<Header>, HashMap<Fact, Vec<Dependent>>>,
+}
+
+impl Watchpoints {
+    pub(crate) fn prune(&mut self) {
+        self.dependents.retain(|subject, facts| {
+            facts.retain(|_, dependents| {
+                dependents.retain(|dependent| match dependent {
+                    Dependent::Site(site) => site.vector.is_marked(),
+                    Dependent::MegamorphicCaches => false,
+                    Dependent::Code(code) => code.is_marked(),
+                });
+                !dependents.is_empty()
+            });
+            subject.is_marked() && !facts.is_empty()
+        });
+    }
+}
+
+impl Vm {
+    /// Has `dependent` undone when the fact stops holding. A dependent's cell must be tenured.
+    pub(crate) fn watch<T>(&mut self, subject: Gc<T>, fact: Fact, dependent: Dependent) {
+        const RECENT: usize = 8;
+        let facts = self.watchpoints.dependents.entry(subject.erase()).or_insert_with(|| {
+            self.heap.tenure(subject);
+            HashMap::new()
+        });
+        let dependents = facts.entry(fact).or_default();
+        // Repeats are harmless but for their memory, and come close together.
+        if !dependents.iter().rev().take(RECENT).any(|each| *each == dependent) {
+            dependents.push(dependent);
+        }
+    }
+
+    /// Announces that a fact no longer holds.
+    pub(crate) fn fire<T>(&mut self, subject: Gc<T>, fact: Fact) {
+        self.tiering.note_broken(subject.erase(), Some(fact));
+        let facts = self.watchpoints.dependents.get_mut(&subject.erase());
+        facts.and_then(|facts| facts.remove(&fact)).into_iter().flatten().for_each(|each| self.undo(each));
+    }
+
+    /// Announces that nothing known about a cell can be relied on any more.
+    pub(crate) fn fire_all<T>(&mut self, subject: Gc<T>) {
+        self.tiering.note_broken(subject.erase(), None);
+        let facts = self.watchpoints.dependents.remove(&subject.erase());
+        facts.into_iter().flat_map(HashMap::into_values).flatten().for_each(|each| self.undo(each));
+    }
+
+    fn undo(&mut self, dependent: Dependent) {
+        match dependent {
+            Dependent::Site(site) => site.invalidate(self),
+            Dependent::MegamorphicCaches => self.megamorphic.clear(),
+            Dependent::Code(code) => code.invalidate(self),
+        }
+    }
+}
