@@ -89,6 +89,8 @@ pub struct Builder {
     positions: Vec<(u32, u32)>,
     next_position: Option<u32>,
     feedback_words: u32,
+    /// The index of a `ClearRegisters` that extends to the last local, and its first local.
+    open_clear: Option<(usize, u32)>,
     is_unreachable: bool,
 }
 
@@ -135,6 +137,29 @@ impl Builder {
         }
     }
 
+    /// Emits a `Switch` whose cases, from `first` on, come later from `add_case`. Gives its table, if it is reachable.
+    pub fn emit_open_switch(&mut self, value: Register, first: i32) -> Option<ConstantIndex> {
+        self.emit_switch(value, first, &[]);
+        (!self.is_unreachable).then(|| ConstantIndex(self.constants.len() as u32 - 1))
+    }
+
+    pub fn add_case(&mut self, table: ConstantIndex, target: Label) {
+        let Constant::Switch(table) = &mut self.constants[table.0 as usize] else { panic!("not a switch table") };
+        table.targets.push(target.0);
+        self.labels[target.0 as usize].is_used = true;
+    }
+
+    /// Emits a `ClearRegisters` for the locals from `first` on, however many `finish` says that there are.
+    pub fn emit_clear_locals_from(&mut self, first: u32) {
+        self.open_clear = Some((self.instructions.len(), first));
+        self.emit(Opcode::ClearRegisters, RegisterRange { first: Register::local(first), count: 1 });
+    }
+
+    /// Whether anything jumps to `label` so far.
+    pub fn is_used(&self, label: Label) -> bool {
+        self.labels[label.0 as usize].is_used
+    }
+
     /// Gives the next instruction a source position.
     pub fn set_position(&mut self, position: u32) {
         self.next_position = Some(position);
@@ -179,6 +204,13 @@ impl Builder {
 
     pub fn finish(mut self, parameter_count: u32, local_count: u32) -> Bytecode {
         debug_assert!(self.is_unreachable, "control runs off the end of the function");
+        if let Some((index, first)) = self.open_clear {
+            let (clear, count) = (&mut self.instructions[index], (local_count - first) as i32);
+            clear.operands[1] = count;
+            if !OperandKind::Count.fits_narrow(count) {
+                clear.scale = Scale::Wide;
+            }
+        }
         let mut length = self.lay_out();
         // Widening a jump moves others, but by less than a factor that one conservative round allows for.
         const SAFE_DISTANCE: u32 = i16::MAX as u32 / 4;

@@ -168,3 +168,11 @@ impl Bytecode {
         Register::from_dense_index(dense_index, self.parameter_count)
     }
 }
+
+/// How a suspended function is to go on; see [`Opcode::SaveRegisters`]. It is passed as a small integer.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ResumeMode {
+    Next,
+    Throw,
+    Return,
+}

@@ -28,7 +28,7 @@ pub use builder::{Builder, Label, Operands};
 pub use family::{BinaryOp, CompareOp, Family, TypeName, UnaryOp};
 pub use function::{
     Bytecode, Constant, FrontEndData, FunctionKind, FunctionLiteral, GlobalDeclaration, GlobalKind, Handler,
-    SwitchTable,
+    ResumeMode, SwitchTable,
 };
 pub use instruction::{Instruction, Instructions};
 pub use listing::Listing;

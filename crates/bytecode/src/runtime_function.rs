@@ -47,6 +47,71 @@ runtime_functions! {
     /// Names a function after a computed key. `prefix` is `"get "`, `"set "` or `""`.
     SetFunctionName(function, key, prefix);
 
+    /// Assigns a variable that `DeclareEvalVariable` declared, ignoring any `with` object in between.
+    SetEvalVariable(scope, name, value);
+    /// Assigns the global variable of a function in a block, unless a global `let` or `const` has that name.
+    SetGlobalBlockFunction(name, value);
+
+    /// Gives the frozen array for a `Template` constant, the same one each time.
+    GetTemplateObject(template);
+    /// `import(specifier, options)`. Gives a promise.
+    ImportDynamically(specifier, options);
+
+    /// Gives `value[Symbol.iterator]`, or throws that `value` is not iterable if that is not callable.
+    GetIteratorMethod(value);
+    /// Gives the async iterator of `value`, which wraps its sync one if it has no other. Does not read `next`.
+    GetAsyncIterator(value);
+    /// Throws the TypeError for an iterator's result that is not an object.
+    ThrowBadIteratorResult(result);
+    /// `AppendElement` for each value of an iterable.
+    AppendSpread(array, iterable);
+    /// The `...source` of an object literal. A nullish source has nothing to copy.
+    CopyDataProperties(object, source);
+    /// Makes an object with the own enumerable properties of `source` whose keys are not in the array `excluded`.
+    /// Here, and wherever else a row takes a key, the key may be any primitive.
+    CreateRestObject(source, excluded);
+
+    /// Makes and gives the prototype object of a class, and links it, the constructor and the heritage.
+    DefineClass(constructor, has_heritage, heritage);
+    /// Defines a writable, configurable property that is not enumerable, or throws.
+    DefineMethod(object, key, method);
+    /// Throws the TypeError for calling a class without `new`.
+    ThrowClassCalled(constructor);
+    /// Records the object where a method's `super` starts. Only a method that will ask for it is given one.
+    SetHomeObject(method, object);
+    GetHomeObject(method);
+    /// Records the method that gives each instance of a class its fields.
+    SetFieldInitializer(constructor, initializer);
+    /// Gives the constructor's own initializer, or `undefined`.
+    GetFieldInitializer(constructor);
+    /// Gives the prototype of an ordinary object or function.
+    GetPrototypeOf(object);
+    /// Reads `base[key]` with `this` as the receiver. Throws if `base` is null, and only then converts the key.
+    GetSuper(base, key, this);
+    SetSuper(base, key, this, value);
+
+    /// Makes the key behind a `#name`. The description includes the `#`.
+    CreatePrivateName(description);
+    /// These three add an own private element, or throw if it is there already. A method is read-only, and either half
+    /// of an accessor may be `undefined`.
+    DefinePrivateField(object, name, value);
+    DefinePrivateMethod(object, name, method);
+    DefinePrivateAccessor(object, name, getter, setter);
+    /// These two throw unless `object` has the private element as its own.
+    GetPrivate(object, name);
+    SetPrivate(object, name, value);
+    /// `#name in object`.
+    HasPrivate(object, name);
+
+    /// Makes what holds the state of a call of `callee`: a generator, an async generator, or for an async function a
+    /// hidden object with its promise. It needs room for the function's locals.
+    CreateGenerator(callee);
+    /// Arranges to resume `generator` when `value` settles. Gives an async function's promise, and else `undefined`.
+    Await(generator, value);
+    /// These two settle an async function's promise, and give it.
+    ResolveAsyncFunction(generator, value);
+    RejectAsyncFunction(generator, reason);
+
     /// `%name(...)`, with its arguments in an array.
     CallNative(name, arguments);
 }

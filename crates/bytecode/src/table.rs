@@ -188,6 +188,23 @@ instructions! {
     JumpIfNotApply: (value: In, target: Target);
     /// Calls with this frame's arguments.
     CallForwarding: (dst: Out, callee: In, receiver: In, feedback: CALL);
+
+    // Generators and async functions.
+
+    /// Stores `state` and a range, which may be empty, in a generator, and marks it suspended. A `Return` follows.
+    ///
+    /// To resume, the runtime calls the generator's closure with the generator as `new.target`, any receiver, and three
+    /// arguments: `state`, a [`ResumeMode`](crate::ResumeMode) and a value. A call that ends without having suspended
+    /// has finished the generator, with what it returned or threw. Otherwise it returned:
+    ///
+    /// - from a generator, the result object, to be passed on as it is;
+    /// - from an async generator, the value yielded, unless it called `Await`;
+    /// - from the first call of either, the generator. That state is only ever resumed with `Next`.
+    ///
+    /// An async function returns its promise from every call, and never throws.
+    SaveRegisters: (generator: In, state: Smi, values: InRange, count: Count);
+    /// Loads the range that the last `SaveRegisters` stored.
+    RestoreRegisters: (generator: In, values: OutRange, count: Count);
 }
 
 impl Opcode {

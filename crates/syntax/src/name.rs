@@ -28,6 +28,7 @@ well_known_names! {
     PUBLIC "public" STATIC "static" LET "let" YIELD "yield" AWAIT "await" EVAL "eval" ARGUMENTS "arguments"
     ASYNC "async" OF "of" GET "get" SET "set" AS "as" FROM "from" USING "using" TARGET "target" META "meta"
     CONSTRUCTOR "constructor" PROTOTYPE "prototype" UNDEFINED "undefined" LENGTH "length" APPLY "apply"
+    NEXT "next" DONE "done" VALUE "value"
     PROTO "__proto__" PRIVATE_CONSTRUCTOR "#constructor" EMPTY "" NEW_TARGET "new.target" HOME_OBJECT ".home"
     CALLEE ".callee" HIDDEN ".hidden" DEFAULT_EXPORT "*default*"
 }

@@ -44,7 +44,8 @@ pub enum Expr<'a> {
     /// The extent that an optional member or call inside it cuts short.
     OptionalChain(&'a Expr<'a>),
     Yield(Option<&'a Expr<'a>>),
-    YieldStar(&'a Expr<'a>),
+    /// The operand and its position.
+    YieldStar(&'a Expr<'a>, u32),
     Await(&'a Expr<'a>),
     /// `import(specifier)` or `import(specifier, options)`.
     ImportCall(&'a List<'a>),

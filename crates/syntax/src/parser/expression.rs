@@ -220,11 +220,11 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
         if self.at_statement_end() || matches!(self.kind(), RightParen | RightBracket | Comma | Colon | In) {
             return Ok(Expr::Yield(None));
         }
-        let delegates = self.eat(Star);
+        let (delegates, position) = (self.eat(Star), self.position());
         let value = self.assignment()?;
         Ok(self.expr(
             Shape::Other,
-            |value| if delegates { Expr::YieldStar(value) } else { Expr::Yield(Some(value)) },
+            |value| if delegates { Expr::YieldStar(value, position) } else { Expr::Yield(Some(value)) },
             value,
         ))
     }
