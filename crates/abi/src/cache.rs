@@ -41,9 +41,10 @@ crate::indexed_enum! {
     }
 }
 
-/// What has happened at a site besides what its entries say.
-pub mod site_flags {
-    /// An element that was read was a hole.
+/// What has happened at an entry besides its plain action, and so what generated code may do without the runtime.
+/// `NAMED`, `DOUBLE_INDEX` and `UNPREDICTABLE` are about the whole site, and are kept in its first entry.
+pub mod flags {
+    /// An element that was read was a hole, or one that was written left holes before it.
     pub const HOLE: u8 = 1;
     /// An element was read or written past the end.
     pub const OUT_OF_BOUNDS: u8 = 2;
@@ -51,13 +52,15 @@ pub mod site_flags {
     pub const DOUBLE_INDEX: u8 = 4;
     /// A key was not an index.
     pub const NAMED: u8 = 8;
-    /// The optimizer should not speculate on this site.
+    /// A key was neither an index nor an interned name.
     pub const UNPREDICTABLE: u8 = 16;
     /// A `Uint32Array` element was not a Smi, or a value stored to an integer array was not.
     pub const NOT_SMI: u8 = 32;
     pub const COPY_ON_WRITE: u8 = 64;
     /// A value stored to a typed array was not a number.
     pub const NOT_NUMBER: u8 = 128;
+
+    pub const OF_SITE: u8 = NAMED | DOUBLE_INDEX | UNPREDICTABLE;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -65,8 +68,7 @@ pub mod site_flags {
 pub struct Entry {
     pub shape: ShapeId,
     pub action: u8,
-    /// Meaningful in a site's first entry only.
-    pub site_flags: u8,
+    pub flags: u8,
     pub offset: u32,
     pub new_shape: ShapeId,
     pub data: u64,
@@ -75,7 +77,7 @@ pub struct Entry {
 impl Entry {
     pub const SHAPE: i32 = offset_of!(Entry, shape) as i32;
     pub const ACTION: i32 = offset_of!(Entry, action) as i32;
-    pub const SITE_FLAGS: i32 = offset_of!(Entry, site_flags) as i32;
+    pub const FLAGS: i32 = offset_of!(Entry, flags) as i32;
     pub const OFFSET: i32 = offset_of!(Entry, offset) as i32;
     pub const NEW_SHAPE: i32 = offset_of!(Entry, new_shape) as i32;
     pub const DATA: i32 = offset_of!(Entry, data) as i32;
@@ -84,7 +86,7 @@ impl Entry {
     pub const EMPTY: Entry = Entry::new(ShapeId::NONE, Action::InlineField);
 
     pub const fn new(shape: ShapeId, action: Action) -> Entry {
-        Entry { shape, action: action as u8, site_flags: 0, offset: 0, new_shape: shape, data: 0 }
+        Entry { shape, action: action as u8, flags: 0, offset: 0, new_shape: shape, data: 0 }
     }
 
     pub const fn action(&self) -> Action {
@@ -96,7 +98,7 @@ impl Entry {
         Entry {
             shape: ShapeId(words[0] as u32),
             action: (words[0] >> 32) as u8,
-            site_flags: (words[0] >> 40) as u8,
+            flags: (words[0] >> 40) as u8,
             offset: words[1] as u32,
             new_shape: ShapeId((words[1] >> 32) as u32),
             data: words[2],
@@ -121,6 +123,10 @@ pub struct MegamorphicLine {
 impl MegamorphicLine {
     pub const KEY: i32 = offset_of!(MegamorphicLine, key) as i32;
     pub const SIZE_LOG2: u32 = size_of::<MegamorphicLine>().ilog2();
+    /// The key under which a shape's elements are cached.
+    pub const ELEMENTS_KEY: u64 = 1;
+    /// Set in the key of a store that defines rather than assigns.
+    pub const DEFINITION_BIT: u64 = 1;
     pub const COUNT_LOG2: u32 = 13;
     pub const MULTIPLIER: u32 = 0x9E37_79B1;
 

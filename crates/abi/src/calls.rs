@@ -2,20 +2,18 @@
 //!
 //! Besides these, each instruction has a slow path that holds its whole semantics. It takes the context and then the
 //! instruction's operands in order, without the output or the target: a register or Smi as a value, a constant as
-//! its entry in the pool, an index as it is, a range as the address of an ascending copy and the count, and a feedback
-//! slot as its address. It returns the result, or for a jump a boolean that says whether to jump.
+//! its entry in the pool, an index as it is, a range as the address of its first value, with the rest below, and its
+//! count, and a feedback slot as its address. It returns the result, or for a jump a boolean that says whether to jump.
 
 use camshaft_bytecode::Opcode;
 
 crate::indexed_enum! {
     /// Rust functions, with the C calling convention. Unless it is marked pure, each takes the context first.
     pub enum RuntimeCall {
-        /// `(callee, stack pointer wanted)`: compiles, tiers up, interrupts or overflows.
+        /// `(callee)`: compiles, tiers up, interrupts or overflows.
         PollEntry,
         /// `()`: the same at a back edge. Fills in the context's `resume`.
         PollLoop,
-        /// `()`: serves an interrupt in optimized code.
-        PollInterrupt,
         /// `()`: if the top frame catches the pending exception, fills in `resume` and returns nonzero.
         FindHandler,
         /// `()`: runs the native function of the top frame.
@@ -26,8 +24,10 @@ crate::indexed_enum! {
         CreateReceiver,
         /// `(callee, array-like)`: checks the callee, and gives a store that holds exactly the arguments.
         ListArguments,
-        /// `(bound function, address of arguments, count)`: a store of the bound arguments and then those.
+        /// `(bound function)`: a store of the bound arguments, and then those of the top frame.
         ListBoundArguments,
+        /// `()`: does the `new` of the top frame's bound function.
+        ConstructBound,
         /// `()`
         ThrowStackOverflow,
         /// `(size)`: a zeroed cell.
@@ -42,14 +42,14 @@ crate::indexed_enum! {
         FinishInlinedCall,
         /// `(string)`: flattens a rope, and returns it.
         FlattenString,
-        /// `(array, index)`: makes the elements writable and roomy enough for `index`. Returns zero if it cannot.
+        /// `(array, index)`: makes the elements writable and roomy enough for `index`. Returns whether it could.
         ReserveElements,
         /// `(array, shape id)`: widens the elements kind.
         WidenElements,
-        /// `(object)`: makes room for one more out-of-line property.
+        /// `(object, index)`: the out-of-line store, grown to have that slot.
         GrowOutOfLine,
-        /// `(string, string)`: a boolean value.
-        StringsEqual,
+        /// `(value, value)`: a boolean value.
+        StrictlyEqual,
         /// Pure, `(f64) -> i32`.
         WrapToInt32,
         /// Pure, `(f64, f64) -> f64`.
@@ -89,12 +89,12 @@ crate::indexed_enum! {
         DeoptimizeLazy,
         /// The return address of a frame rebuilt for an inlined callee.
         FinishInlinedCall,
-        /// These take their operand in the scratch register, and preserve all the others.
+        /// These take their operand, and give their result, in a scratch register, and preserve all the others.
         RememberCell,
         RememberSlot,
         Allocate,
         WrapToInt32,
-        /// Stands in front of `RuntimeCall::CreateReceiver`.
+        /// Stands in front of `RuntimeCall::CreateReceiver`, for a callee that is callable.
         CreateReceiver,
         /// Each of the rest stands in front of an instruction's slow path, and is called as that would be.
         GetProperty,
@@ -105,7 +105,6 @@ crate::indexed_enum! {
         InstanceOf,
         ForInNext,
         CallWithArray,
-        ConstructWithArray,
     }
 }
 
@@ -120,7 +119,6 @@ impl Stub {
             Opcode::InstanceOf => Stub::InstanceOf,
             Opcode::ForInNext => Stub::ForInNext,
             Opcode::CallWithArray => Stub::CallWithArray,
-            Opcode::ConstructWithArray => Stub::ConstructWithArray,
             _ => return None,
         })
     }

@@ -18,6 +18,9 @@ pub struct Resume {
     /// The address of an instruction, for the interpreter.
     pub bytecode: usize,
     pub target: usize,
+    /// Frames to copy to the new top of the stack first, and their size in bytes.
+    pub image: usize,
+    pub image_size: usize,
 }
 
 #[repr(C, align(16))]
@@ -27,6 +30,7 @@ pub struct Context {
     pub unbox_double: [u64; 2],
     /// Function entry and optimized loops poll this. An interrupt raises it above any stack pointer.
     pub stack_limit: AtomicUsize,
+    pub true_stack_limit: usize,
     pub not_cell_mask: u64,
     /// The innermost frame of generated code, whenever Rust runs.
     pub top_frame: usize,
@@ -61,6 +65,7 @@ impl Default for Context {
             box_double: [value::DOUBLE_OFFSET, 0],
             unbox_double: [value::SMI_TAG, 0],
             stack_limit: AtomicUsize::new(0),
+            true_stack_limit: 0,
             not_cell_mask: value::NOT_CELL_MASK,
             top_frame: 0,
             new_target: value::UNDEFINED,
@@ -106,6 +111,9 @@ offsets! {
     BOX_DOUBLE = box_double;
     UNBOX_DOUBLE = unbox_double;
     STACK_LIMIT = stack_limit;
+    TRUE_STACK_LIMIT = true_stack_limit;
+    RESUME_IMAGE = resume.image;
+    RESUME_IMAGE_SIZE = resume.image_size;
     NOT_CELL_MASK = not_cell_mask;
     TOP_FRAME = top_frame;
     NEW_TARGET = new_target;

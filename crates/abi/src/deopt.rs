@@ -34,6 +34,7 @@ reasons! {
     Hole => "hole",
     CopyOnWrite => "copy-on-write elements",
     CouldNotGrow => "could not grow elements",
+    Interrupt => "interrupt",
     Stress => "deopt every n times",
 }
 
@@ -89,12 +90,21 @@ pub struct Exit {
     pub is_hoisted: bool,
 }
 
+/// A call, during which the code may be invalidated or an exception thrown.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub site: Site,
+    /// Whether the call is the whole instruction, which its result then completes. Otherwise it only prepared for
+    /// the instruction, and the interpreter starts that again.
+    pub completes: bool,
+}
+
 #[derive(Default, Debug)]
 pub struct Metadata {
     pub functions: Vec<InlinedFunction>,
     pub exits: Vec<Exit>,
-    /// Indexed by a frame's position. The interpreter goes on after the site's instruction.
-    pub calls: Vec<Site>,
+    /// Indexed by a frame's position.
+    pub calls: Vec<Call>,
     /// Each is a register's dense index, or [`PASSED`], with where its value is.
     pub values: Vec<(u16, Location)>,
     pub constants: Vec<u64>,

@@ -38,7 +38,7 @@ impl Seen {
     pub const OBJECT: Seen = Seen(64);
     pub const SYMBOL: Seen = Seen(128);
     pub const BIGINT: Seen = Seen(256);
-    /// Speculation here has failed in a way that the other bits do not show.
+    /// The operands of a strict equality were of different types, or a `switch` was not on a Smi.
     pub const UNPREDICTABLE: Seen = Seen(512);
 
     pub const NUMBER: Seen = Seen::SMI.or(Seen::OVERFLOW).or(Seen::DOUBLE);
@@ -65,8 +65,6 @@ pub mod call {
     /// Zero, the one closure called, the code that all closures called share, or [`ANY_TARGET`].
     pub const TARGET: i32 = 0;
     pub const ANY_TARGET: u64 = 1;
-    /// Nonzero once the optimizer's model of a built-in has failed here.
-    pub const NO_SPECULATION: i32 = 8;
     pub const COUNT: i32 = 12;
 }
 

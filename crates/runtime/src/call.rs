@@ -135,19 +135,26 @@ impl Vm {
     #[inline]
     pub(crate) fn call_native(&mut self) -> Completion {
         let frame = self.top_frame();
-        // SAFETY: a `new` has just put its target there.
-        let new_target = frame.is_construct().then(|| unsafe { Gc::from_address(self.context.new_target as usize) });
-        let args = Args { frame, new_target };
+        let args = Args { frame, new_target: frame.is_construct().then(|| self.new_target()) };
         (args.callee().native.function)(self, args)
+    }
+
+    /// The target of the `new` that has just entered its callee.
+    pub(crate) fn new_target(&self) -> Gc<Object> {
+        // SAFETY: the word is a root, and only values are put there.
+        unsafe { Value::from_bits(self.context.new_target) }.and_then(Value::as_object).expect("a `new` is under way")
+    }
+
+    pub(crate) fn require_constructor(&mut self, callee: Value) -> Completion<Gc<Object>> {
+        callee.as_object().filter(|callee| callee.is_constructor()).ok_or_else(|| {
+            let shown = self.describe_callee(callee);
+            self.type_error(format!("{shown} is not a constructor"))
+        })
     }
 
     /// The receiver for a `new`, or `undefined` if the constructor makes its own.
     pub(crate) fn create_receiver(&mut self, callee: Value, new_target: Gc<Object>) -> Completion {
-        let Some(constructor) = callee.as_object().filter(|callee| callee.is_constructor()) else {
-            let shown = self.describe_callee(callee);
-            return Err(self.type_error(format!("{shown} is not a constructor")));
-        };
-        if !constructor.flags().has(BASE_CONSTRUCTOR) {
+        if !self.require_constructor(callee)?.flags().has(BASE_CONSTRUCTOR) {
             return Ok(Value::UNDEFINED);
         }
         if let Some(function) = new_target.downcast::<Function>() {

@@ -6,7 +6,7 @@ use camshaft_heap::{Gc, Trace, Tracer};
 
 use crate::stack::Activation;
 use crate::{
-    Array, Attributes, Builtin, Function, JsString, Location, NativeFunction, Object, Property, PropertyKey, StringBuilder, Throw,
+    Array, Attributes, Builtin, Completion, Function, JsString, Location, NativeFunction, Object, Property, PropertyKey, StringBuilder, Throw,
     Unpacked, Value, Vm, cell,
 };
 
@@ -79,7 +79,7 @@ impl ErrorObject {
     }
 }
 
-/// The pending exception, or the last one caught.
+/// The pending exception, or the last one caught. A termination has no value, and nothing catches it.
 #[derive(Default)]
 pub(crate) struct Thrown {
     value: Option<Value>,
@@ -115,18 +115,23 @@ impl Vm {
         Throw(())
     }
 
-    /// Takes the pending exception.
-    pub fn catch(&mut self, _: Throw) -> Value {
-        self.thrown.value.expect("an exception is pending")
+    pub(crate) fn terminate(&mut self) -> Throw {
+        self.thrown = Thrown { value: None, activations: self.visible_activations().take(STACK_TRACE_LIMIT).collect(), location: None };
+        Throw(())
+    }
+
+    /// Takes the pending exception, unless it is a termination.
+    pub fn catch(&mut self, throw: Throw) -> Completion {
+        self.thrown.value.filter(|_| self.panic.is_none()).ok_or(throw)
     }
 
     /// Takes the pending exception, to report it.
     pub fn take_exception(&mut self, throw: Throw) -> Exception {
-        let value = self.catch(throw);
+        let value = self.catch(throw).ok();
         let is_error_like = |vm: &mut Vm, object: Gc<Object>| vm.peek_string(object, vm.names.message).is_some();
-        let description = match value.as_object().filter(|&object| is_error_like(self, object)) {
+        let description = match value.and_then(Value::as_object).filter(|&object| is_error_like(self, object)) {
             Some(error) => self.error_heading(error).chars().to_string(),
-            None => self.describe(value),
+            None => value.map_or("the script was interrupted".into(), |value| self.describe(value)),
         };
         let thrown = std::mem::take(&mut self.thrown);
         let stack: Vec<StackFrame> = thrown.activations.iter().map(Activation::describe).collect();

@@ -37,7 +37,7 @@ impl Roots {
         vm.context.empty_store = empty_store.address() as u64;
         vm.roots = Some(Roots {
             empty_store,
-            empty_scope: Scope::empty(vm, empty_store),
+            empty_scope: Scope::empty(vm),
             null_prototype: Shape::new_root(vm, Traits::initial(CellType::Object, None), 0),
             scratch_feedback: FeedbackVector::scratch(vm),
             native_code: stub_code(vm, Stub::NativeEntry),

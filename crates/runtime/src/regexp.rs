@@ -67,7 +67,7 @@ impl RegExpProgram {
     #[inline]
     pub fn search(&self, vm: &mut Vm, subject: Chars, start: usize) -> Completion<bool> {
         loop {
-            let is_interrupted = || vm.context.stack_limit.load(Ordering::Relaxed) != vm.stack_limit;
+            let is_interrupted = || vm.context.stack_limit.load(Ordering::Relaxed) != vm.context.true_stack_limit;
             let result = match subject {
                 Chars::Latin1(bytes) => self.regexp.exec(bytes, start, &mut vm.regexps.scratch, &is_interrupted),
                 Chars::Utf16(units) => self.regexp.exec(units, start, &mut vm.regexps.scratch, &is_interrupted),

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering;
 
 use camshaft_abi::context::Context;
 use camshaft_heap::{Gc, Heap, stack_address, thread_stack_bottom};
@@ -10,6 +9,7 @@ use camshaft_heap::{Gc, Heap, stack_address, thread_stack_bottom};
 use crate::cache::{AllocationSites, MegamorphicCaches};
 use crate::error::Thrown;
 use crate::feedback::FeedbackVector;
+use crate::interrupt::Interrupts;
 use crate::number::IntegerStrings;
 use crate::realm::{Realm, Roots};
 use crate::regexp::RegExpState;
@@ -41,9 +41,9 @@ pub struct Vm {
     pub(crate) feedback_vectors: Vec<Gc<FeedbackVector>>,
     pub(crate) regexps: RegExpState,
     pub(crate) tiering: Tiering,
+    pub(crate) interrupts: Interrupts,
     /// The top of the stack that the collector scans, while the runtime is entered.
     pub(crate) stack_base: Option<usize>,
-    pub(crate) stack_limit: usize,
     /// A panic on its way past generated frames, which cannot be unwound.
     pub(crate) panic: Option<Box<dyn Any + Send>>,
 }
@@ -77,10 +77,11 @@ impl Vm {
             feedback_vectors: Vec::new(),
             regexps: RegExpState::default(),
             tiering: Tiering::default(),
+            interrupts: Interrupts::default(),
             stack_base: None,
-            stack_limit: 0,
             panic: None,
         });
+        vm.interrupts.attach(&vm.context.stack_limit);
         camshaft_interpreter::link(&mut vm.context);
         crate::slow_paths::link(&mut vm.context);
         vm.context.deopt_countdown = vm.options.deopt_interval.unwrap_or(0).into();
@@ -112,8 +113,7 @@ impl Vm {
         }
         let base = stack_address();
         let floor = thread_stack_bottom().map_or(0, |bottom| bottom + STACK_RESERVE);
-        self.stack_limit = floor.max(base.saturating_sub(self.options.stack_size));
-        self.context.stack_limit.store(self.stack_limit, Ordering::Relaxed);
+        self.set_stack_limit(floor.max(base.saturating_sub(self.options.stack_size)));
         self.stack_base = Some(base);
         let entered = Entered(self);
         below(entered.0, body)
@@ -122,17 +122,7 @@ impl Vm {
     /// Every recursion that input can make deep calls this.
     #[inline]
     pub fn check_stack(&mut self) -> Completion<()> {
-        if stack_address() < self.stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
-    }
-
-    /// Every loop that input can make long calls this.
-    #[inline]
-    pub fn poll_interrupt(&mut self) -> Completion<()> {
-        if self.context.stack_limit.load(Ordering::Relaxed) != self.stack_limit {
-            self.context.stack_limit.store(self.stack_limit, Ordering::Relaxed);
-            self.install_finished_jobs();
-        }
-        Ok(())
+        if stack_address() < self.context.true_stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
     }
 
     /// What the standard library keeps for each runtime.

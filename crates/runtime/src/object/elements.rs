@@ -101,7 +101,7 @@ impl Object {
     }
 
     #[inline]
-    pub(super) fn put_dense(&self, vm: &mut Vm, index: usize, value: Value) -> bool {
+    pub(crate) fn put_dense(&self, vm: &mut Vm, index: usize, value: Value) -> bool {
         let traits = self.shape(vm).traits;
         let mut kind = match traits.elements {
             ElementsKind::None if traits.mode != Mode::Watched && traits.is_extensible => ElementsKind::HOLEY,

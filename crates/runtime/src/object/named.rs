@@ -206,6 +206,10 @@ impl Object {
     /// Adds a property that the object does not have, whether or not it is extensible.
     pub(crate) fn add_named(&self, vm: &mut Vm, key: PropertyKey, property: Property, addition: Addition) {
         self.make_lazy_properties(vm);
+        if key == vm.names.symbol_has_instance {
+            // The caches of `instanceof` have one constructor each, and check no shape.
+            vm.fire(self.gc(), Fact::property(key));
+        }
         let shape = self.shape(vm);
         let transition = Transition::Add(key, property.attributes);
         match shape.traits.mode {

@@ -1,0 +1,65 @@
+//! The stubs that code calls in the middle of its work, and so change no register but the scratch ones.
+
+use camshaft_abi::calls::{RuntimeCall, Stub};
+use camshaft_abi::cell::{GcState, Header};
+use camshaft_abi::context::{BARRIER, BUMP_CURSOR, BUMP_END};
+use camshaft_masm::regs::{ARGS, FLOAT_ARGS, FLOAT_SCRATCH, FLOAT_TEMPS, RETURN, SCRATCH, SP, TEMPS};
+use camshaft_masm::{Alu, Cond, Size, W32, W64};
+
+use crate::roles::CONTEXT;
+use crate::{Assembler, at, context_field};
+
+/// Calls Rust with every register saved on the stack, where the collector also finds them, and returns.
+fn call_preserving(asm: &mut Assembler, call: impl FnOnce(&mut Assembler)) {
+    let slot = |index: usize| at(SP, 8 * index as i32);
+    asm.enter_frame();
+    asm.alu(Alu::Sub, W64, SP, SP, 8 * (TEMPS.len() + FLOAT_TEMPS.len()) as i32);
+    // Other stubs call these without a frame of their own.
+    asm.alu(Alu::And, W64, SP, SP, -16);
+    TEMPS.iter().enumerate().for_each(|(index, &register)| asm.store_word(slot(index), register));
+    FLOAT_TEMPS.iter().enumerate().for_each(|(index, &register)| asm.fstore(slot(TEMPS.len() + index), register));
+    asm.mov(W64, ARGS[0], CONTEXT);
+    call(asm);
+    TEMPS.iter().enumerate().for_each(|(index, &register)| asm.load_word(register, slot(index)));
+    FLOAT_TEMPS.iter().enumerate().for_each(|(index, &register)| asm.fload(register, slot(TEMPS.len() + index)));
+    asm.leave_and_return();
+}
+
+pub(super) fn remember(asm: &mut Assembler, stub: Stub) {
+    let (cursor, spare, full, done) = (asm.temp(), asm.temp(), asm.label(), asm.label());
+    asm.push_pair(cursor, spare);
+    if stub == Stub::RememberCell {
+        asm.store(Size::U8, at(SCRATCH, Header::GC), GcState::Young as i32);
+    } else {
+        asm.load_word(spare, at(SCRATCH, 0));
+        asm.branch_if_old(spare, done);
+        asm.alu(Alu::Or, W64, SCRATCH, SCRATCH, 1);
+    }
+    asm.load_word(cursor, context_field(BARRIER + BUMP_CURSOR));
+    asm.store_word(at(cursor, 0), SCRATCH);
+    asm.alu(Alu::Add, W64, cursor, cursor, 8);
+    asm.store_word(context_field(BARRIER + BUMP_CURSOR), cursor);
+    asm.branch(Cond::Eq, W64, cursor, context_field(BARRIER + BUMP_END), full);
+    asm.bind(done);
+    asm.pop_pair(cursor, spare);
+    asm.ret();
+    asm.bind(full);
+    asm.pop_pair(cursor, spare);
+    call_preserving(asm, |asm| asm.call_pure(RuntimeCall::DrainBarrier));
+}
+
+pub(super) fn allocate(asm: &mut Assembler) {
+    call_preserving(asm, |asm| {
+        asm.mov(W64, ARGS[1], SCRATCH);
+        asm.call_pure(RuntimeCall::Allocate);
+        asm.mov(W64, SCRATCH, RETURN);
+    });
+}
+
+pub(super) fn wrap_to_int32(asm: &mut Assembler) {
+    call_preserving(asm, |asm| {
+        asm.fmov(FLOAT_ARGS[0], FLOAT_SCRATCH);
+        asm.call_pure(RuntimeCall::WrapToInt32);
+        asm.mov(W32, SCRATCH, RETURN);
+    });
+}

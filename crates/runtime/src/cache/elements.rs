@@ -1,0 +1,185 @@
+//! What is cacheable about loading and storing with a computed key.
+
+use camshaft_abi::cache::{Action, MegamorphicLine, flags};
+use camshaft_abi::cell::{CellType, ElementsKind, ShapeId};
+use camshaft_abi::layout::store::COPY_ON_WRITE;
+use camshaft_abi::value::FieldType;
+use camshaft_bytecode::SlotKind;
+use camshaft_heap::Gc;
+
+use super::Plan;
+use crate::feedback::Slot;
+use crate::object::Addition;
+use crate::shape::{Mode, Shape};
+use crate::watchpoints::Fact;
+use crate::{Completion, Object, PropertyKey, TypedArray, Value, Vm};
+
+const KEY: u64 = MegamorphicLine::ELEMENTS_KEY;
+
+fn flag(is_set: bool, flag: u8) -> u8 {
+    if is_set { flag } else { 0 }
+}
+
+/// Whether objects of this shape keep all their elements in a dense store, with nothing exotic about them.
+fn is_plainly_dense(shape: &Shape) -> bool {
+    matches!(shape.traits.elements, ElementsKind::Dense { .. })
+        && !matches!(shape.traits.cell_type, CellType::MappedArguments | CellType::StringWrapper)
+}
+
+impl Plan {
+    /// Relies on no prototype from `first` on having elements, or else leaves the access to the runtime.
+    fn without_inherited_elements(mut self, vm: &Vm, first: Option<Gc<Object>>) -> Plan {
+        for prototype in std::iter::successors(first, |each| each.prototype(vm)) {
+            if !prototype.has_no_elements(vm) {
+                return Plan::new(self.entry.shape, Action::Runtime);
+            }
+            self.relies_on.push((prototype.erase(), Fact::NO_ELEMENTS));
+        }
+        self
+    }
+
+    fn typed(shape: ShapeId, array: Gc<TypedArray>, flags: u8) -> Plan {
+        let mut plan = Plan::new(shape, Action::TypedElement);
+        (plan.entry.offset, plan.entry.flags) = (array.kind() as u32, flags);
+        plan
+    }
+}
+
+impl Slot {
+    /// Notes what kind of key the site has met, and gives it as a property key.
+    #[inline]
+    fn record_key(self, vm: &mut Vm, key: Value) -> Completion<PropertyKey> {
+        let converted = key.to_property_key(vm)?;
+        self.add_site_flags(match converted.as_index() {
+            Some(index) if index <= i32::MAX as u32 && key.as_number().is_some() => flag(key.as_smi().is_none(), flags::DOUBLE_INDEX),
+            None if converted.raw() == key => flags::NAMED,
+            _ => flags::UNPREDICTABLE,
+        });
+        Ok(converted)
+    }
+
+    /// The entry's flags so far, or `None` if there is nothing more to learn about this shape.
+    #[inline]
+    fn flags_so_far(self, vm: &Vm, kind: SlotKind, shape: ShapeId) -> Option<Option<u8>> {
+        let cached = self.cached(vm, kind, shape, KEY);
+        (!self.is_scratch(vm) && cached.is_none_or(|entry| entry.action() != Action::Runtime)).then(|| cached.map(|entry| entry.flags))
+    }
+
+    fn cache_element_load(self, vm: &mut Vm, receiver: Value, shape: ShapeId, index: u32) {
+        let Some(old_flags) = self.flags_so_far(vm, SlotKind::LoadElement, shape) else { return };
+        let object = receiver.as_object();
+        let mut plan = if let Some(array) = receiver.downcast::<TypedArray>() {
+            let element = array.get_element(index as usize);
+            let is_large = !array.kind().is_float() && element.is_some_and(|element| element.as_smi().is_none());
+            Plan::typed(shape, array, flag(element.is_none(), flags::OUT_OF_BOUNDS) | flag(is_large, flags::NOT_SMI))
+        } else if let Some(string) = receiver.as_string() {
+            let mut plan = Plan::new(shape, Action::StringElement);
+            plan.entry.flags = flag(index as usize >= string.len(), flags::OUT_OF_BOUNDS);
+            plan
+        } else if let Some(object) = object.filter(|object| is_plainly_dense(&object.shape(vm))) {
+            let mut plan = Plan::new(shape, if object.cell_type() == CellType::Array { Action::ArrayElement } else { Action::ObjectElement });
+            let absence = if index as usize >= object.dense_length(vm) { flags::OUT_OF_BOUNDS } else { flags::HOLE };
+            plan.entry.flags = flag(object.find_element(vm, index).is_none(), absence);
+            plan
+        } else {
+            Plan::new(shape, Action::Runtime)
+        };
+        plan.entry.flags |= old_flags.unwrap_or(0);
+        if old_flags != Some(plan.entry.flags) {
+            if plan.entry.flags != 0 && plan.entry.action() != Action::TypedElement {
+                let prototype = receiver.primitive_prototype(vm).or_else(|| object?.prototype(vm));
+                plan = plan.without_inherited_elements(vm, prototype);
+            }
+            self.attach(vm, SlotKind::LoadElement, KEY, plan);
+        }
+    }
+
+    /// Caches a store that leaves an object of this shape as it is, or that takes it to `widened`.
+    fn cache_dense_store(self, vm: &mut Vm, shape: Gc<Shape>, widened: Option<Gc<Shape>>, new_flags: u8) {
+        let Some(old_flags) = self.flags_so_far(vm, SlotKind::StoreElement, shape.id()) else { return };
+        let mut plan = Plan::new(shape.id(), Action::Runtime);
+        if let (true, ElementsKind::Dense { contents, .. }) = (is_plainly_dense(&shape), shape.traits.elements) {
+            plan = plan.doing(match contents {
+                _ if widened.is_some() => Action::WidenElements,
+                _ if shape.traits.cell_type != CellType::Array => Action::ObjectElement,
+                FieldType::Number => Action::DoubleElement,
+                _ => Action::ArrayElement,
+            });
+            plan.entry.new_shape = widened.unwrap_or(shape).id();
+            (plan.entry.data, plan.entry.flags) = (contents.floor(), new_flags | old_flags.unwrap_or(0));
+            if self.cached(vm, SlotKind::StoreElement, shape.id(), KEY).is_some_and(|old| old == plan.entry || (old.action() == Action::WidenElements && widened.is_none())) {
+                return;
+            }
+            plan = plan.without_inherited_elements(vm, shape.traits.prototype);
+        }
+        self.attach(vm, SlotKind::StoreElement, KEY, plan);
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(crate) fn get_element(&mut self, receiver: Value, key: Value, slot: Slot) -> Completion {
+        if receiver.is_nullish() {
+            let shown = self.describe(key);
+            return Err(receiver.nullish_access(self, "read", "reading", shown));
+        }
+        let converted = slot.record_key(self, key)?;
+        match (receiver.cache_shape(), converted.as_index()) {
+            (Some(shape), Some(index)) if key.as_number().is_some() => slot.cache_element_load(self, receiver, shape, index),
+            (Some(shape), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
+                let plan = Plan::for_load(self, receiver, shape, converted);
+                self.attach_megamorphic(SlotKind::LoadElement, key.bits(), plan);
+            }
+            _ => {}
+        }
+        receiver.get(self, converted)
+    }
+
+    /// A hash table's keys would only crowd the shared caches.
+    fn is_worth_caching_by_key(&self, receiver: Value, slot: Slot) -> bool {
+        !slot.is_scratch(self) && receiver.as_object().is_none_or(|object| object.shape(self).traits.mode != Mode::Dictionary)
+    }
+
+    pub(crate) fn set_element(&mut self, receiver: Value, key: Value, value: Value, slot: Slot) -> Completion {
+        if receiver.is_nullish() {
+            let shown = self.describe(key);
+            return Err(receiver.nullish_access(self, "set", "setting", shown));
+        }
+        let converted = slot.record_key(self, key)?;
+        let store = |vm: &mut Vm| vm.assign(receiver, converted, value, Addition::Computed);
+        match (receiver.as_object(), converted.as_index()) {
+            (Some(object), Some(index)) => self.set_indexed(object, index, value, slot),
+            (Some(object), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
+                Plan::run_store(self, object, converted, false, store, |vm, plan| vm.attach_megamorphic(SlotKind::StoreElement, key.bits(), plan))
+            }
+            _ => store(self),
+        }
+    }
+
+    fn set_indexed(&mut self, object: Gc<Object>, index: u32, value: Value, slot: Slot) -> Completion {
+        let shape = object.shape(self);
+        if let Some(array) = object.downcast::<TypedArray>() {
+            if let Some(old_flags) = slot.flags_so_far(self, SlotKind::StoreElement, shape.id()) {
+                let flags = flag(index as usize >= array.length(), flags::OUT_OF_BOUNDS)
+                    | flag(value.as_smi().is_none(), flags::NOT_SMI)
+                    | flag(value.as_number().is_none(), flags::NOT_NUMBER);
+                slot.attach(self, SlotKind::StoreElement, KEY, Plan::typed(shape.id(), array, flags | old_flags.unwrap_or(0)));
+            }
+            return array.set_element(self, index as usize, value).map(|()| value);
+        }
+        let length = object.dense_length(self);
+        let flags = flag(index as usize >= length, flags::OUT_OF_BOUNDS)
+            | flag(index as usize > length, flags::HOLE)
+            | flag(object.elements(self).header().has(COPY_ON_WRITE), flags::COPY_ON_WRITE);
+        if !(is_plainly_dense(&shape) && object.inherits_no_elements(self) && object.put_dense(self, index as usize, value)) {
+            slot.attach(self, SlotKind::StoreElement, KEY, Plan::new(shape.id(), Action::Runtime));
+            return self.assign(object.into(), index.into(), value, Addition::Computed);
+        }
+        let new_shape = object.shape(self);
+        if new_shape != shape {
+            slot.cache_dense_store(self, shape, Some(new_shape), flags);
+        }
+        slot.cache_dense_store(self, new_shape, None, flags);
+        Ok(value)
+    }
+}

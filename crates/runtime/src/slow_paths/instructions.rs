@@ -1,0 +1,209 @@
+//! Each instruction's slow path. The arguments are its operands, as [`camshaft_abi::calls`] describes.
+
+use camshaft_abi::feedback::Seen;
+use camshaft_bytecode::{BinaryOp, CompareOp, Constant, Family, Opcode, RuntimeFunction, UnaryOp};
+use camshaft_heap::Gc;
+
+use super::{entry, runtime_functions};
+use crate::code::{FunctionCode, OpaqueConstant};
+use crate::feedback::Slot;
+use crate::object::{Enumerator, MappedArguments};
+use crate::scope::ScopeDescriptor;
+use crate::{
+    Array, Builtin, Completion, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value, Vm, operators,
+};
+
+/// The address of the first of a range of registers, which go down from there.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Range(*const Value);
+
+impl Range {
+    const MAX: usize = 32;
+
+    #[inline]
+    fn with<R>(self, count: u32, consume: impl FnOnce(&[Value]) -> R) -> R {
+        let mut values = [Value::UNDEFINED; Self::MAX];
+        for (index, value) in values[..count as usize].iter_mut().enumerate() {
+            // SAFETY: generated code passes `count` initialized registers.
+            *value = unsafe { *self.0.sub(index) };
+        }
+        consume(&values[..count as usize])
+    }
+}
+
+/// Records an operator's operands, and whether Smis gave something else.
+#[inline(always)]
+fn recording(slot: Slot, operands: Seen, operate: impl FnOnce() -> Completion) -> Completion {
+    slot.record(operands);
+    operate().inspect(|result| slot.record(if result.as_smi().is_none() && operands.within(Seen::NUMBER_OR_ODDBALL) { Seen::OVERFLOW } else { Seen::NONE }))
+}
+
+#[inline(always)]
+fn compare(vm: &mut Vm, op: CompareOp, lhs: Value, rhs: Value, slot: Slot) -> Completion<bool> {
+    let seen = lhs.seen().or(rhs.seen());
+    let is_uniform = [Seen::NUMBER, Seen::STRING, Seen::OBJECT].into_iter().any(|kind| seen.within(kind));
+    slot.record(if op == CompareOp::StrictEqual && !is_uniform { seen.or(Seen::UNPREDICTABLE) } else { seen });
+    operators::compare(vm, op, lhs, rhs)
+}
+
+fn operator(family: Family) -> Option<usize> {
+    macro_rules! each {
+        (binary: $($binary:ident)*; unary: $($unary:ident)*; compare: $($compare:ident)*) => {
+            match family {
+                $(Family::Binary(BinaryOp::$binary) => entry!(|vm, lhs: Value, rhs: Value, slot: Slot| {
+                    recording(slot, lhs.seen().or(rhs.seen()), || operators::binary(vm, BinaryOp::$binary, lhs, rhs))
+                }),)*
+                $(Family::Unary(UnaryOp::$unary) => entry!(|vm, operand: Value, slot: Slot| {
+                    recording(slot, operand.seen(), || operators::unary(vm, UnaryOp::$unary, operand))
+                }),)*
+                $(Family::Compare(CompareOp::$compare, true) => entry!(|vm, lhs: Value, rhs: Value, slot: Slot| {
+                    compare(vm, CompareOp::$compare, lhs, rhs, slot)
+                }),
+                Family::Compare(CompareOp::$compare, false) => entry!(|vm, lhs: Value, rhs: Value, slot: Slot| {
+                    compare(vm, CompareOp::$compare, lhs, rhs, slot).map(|holds| !holds)
+                }),)*
+                Family::Other => return None,
+            }
+        };
+    }
+    Some(each! {
+        binary: Add Sub Mul Div Mod Exp BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned;
+        unary: Increment Decrement Negate BitNot ToNumber ToNumeric;
+        compare: Equal StrictEqual Less LessEqual Greater GreaterEqual
+    })
+}
+
+/// An instruction has none if its handler covers every case.
+pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
+    use Opcode::*;
+    Some(match opcode {
+        ConvertThis => entry!(|vm, receiver: Value, slot: Slot| {
+            slot.record(receiver.seen());
+            if receiver.is_nullish() { Ok(vm.builtin(Builtin::Global)) } else { receiver.to_object(vm) }
+        }),
+        TypeOf => entry!(|vm, value: Value| Ok(vm.type_name_string(value.type_name()))),
+        ToString => entry!(|vm, value: Value| value.to_string(vm)),
+        ToPropertyKey => entry!(|vm, value: Value| {
+            if value.as_smi().is_some() { Ok(value) } else { Ok(value.to_property_key(vm)?.to_value(vm)) }
+        }),
+        ToObject => entry!(|vm, value: Value| value.to_object(vm)),
+        InstanceOf => entry!(|vm, value: Value, constructor: Value, slot: Slot| vm.instance_of(value, constructor, slot)),
+        HasProperty => entry!(|vm, key: Value, object: Value| has_property(vm, key, object)),
+        Throw => entry!(|vm, value: Value| Err::<(), _>(vm.throw(value))),
+        Catch => entry!(|vm| vm.catch(crate::Throw(()))),
+
+        CreateScope => entry!(|vm, parent: Gc<Scope>, descriptor: Gc<ScopeDescriptor>| Ok(Scope::new(vm, Some(parent), descriptor))),
+        CloneScope => entry!(|vm, scope: Gc<Scope>| Ok(scope.duplicate(vm))),
+        SetScoped => entry!(|vm, scope: Gc<Scope>, slot: u32, value: Option<Value>| {
+            scope.set(vm, slot, value);
+            Ok(())
+        }),
+        SetOuter => entry!(|vm, depth: u32, slot: u32, value: Option<Value>| {
+            let scope = vm.top_frame().function().scope.chain().nth(depth as usize).expect("the scope exists");
+            scope.set(vm, slot, value);
+            Ok(())
+        }),
+        CheckInitialized => entry!(|vm, value: Option<Value>, name: PropertyKey| value.ok_or_else(|| vm.uninitialized(name))),
+        GetGlobal => entry!(|vm, name: PropertyKey, slot: Slot| vm.get_global(name, slot, None)),
+        GetGlobalForTypeOf => entry!(|vm, name: PropertyKey, slot: Slot| vm.get_global(name, slot, Some(Value::UNDEFINED))),
+        SetGlobal => entry!(|vm, name: PropertyKey, value: Value, slot: Slot| vm.set_global(name, value, slot)),
+
+        GetProperty | GetLength => entry!(|vm, receiver: Value, name: PropertyKey, slot: Slot| vm.get_property(receiver, name, slot)),
+        SetProperty => entry!(|vm, receiver: Value, name: PropertyKey, value: Value, slot: Slot| vm.set_property(receiver, name, value, slot)),
+        DefineProperty => {
+            entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| vm.define_property(object, name, value, slot))
+        }
+        GetElement => entry!(|vm, receiver: Value, key: Value, slot: Slot| vm.get_element(receiver, key, slot)),
+        SetElement => entry!(|vm, receiver: Value, key: Value, value: Value, slot: Slot| vm.set_element(receiver, key, value, slot)),
+        DefineElement => entry!(|vm, object: Gc<Object>, key: Value, value: Value| {
+            let key = key.to_property_key(vm)?;
+            object.create_data_property(vm, key, value)
+        }),
+        DeleteProperty => entry!(|vm, object: Value, key: Value| {
+            let (object, key) = (object.to_object(vm)?, key.to_property_key(vm)?);
+            if vm.is_strict() { object.delete_or_throw(vm, key).map(|()| true) } else { object.delete(vm, key) }
+        }),
+        ForInPrepare => entry!(|vm, subject: Value| Enumerator::new(vm, subject)),
+        ForInNext => entry!(|vm, enumerator: Gc<Enumerator>| enumerator.next(vm)),
+        JumpIfNotPlainArray => entry!(|vm, value: Value| Ok(!vm.iterates_by_index(value))),
+
+        CreateObject => entry!(|vm, keys: Gc<Store>, spare: u32, values: Range, count: u32, slot: Slot| {
+            Ok(values.with(count, |values| vm.create_object(keys, spare, values, slot)))
+        }),
+        CreateArray => entry!(|vm, values: Range, count: u32, slot: Slot| Ok(values.with(count, |values| vm.create_array(values, slot)))),
+        CreateConstantArray => entry!(|vm, constants: Gc<Store>, slot: Slot| Ok(vm.create_constant_array(constants, slot))),
+        AppendElement => entry!(|vm, array: Gc<Array>, value: Option<Value>| {
+            match value {
+                Some(value) => array.push(vm, value),
+                None => array.push_hole(vm),
+            }
+            Ok(())
+        }),
+        CreateRegExp => entry!(|vm, literal: Gc<OpaqueConstant>| create_regexp(vm, literal)),
+        CreateClosure => entry!(|vm, scope: Gc<Scope>, code: Gc<FunctionCode>| Ok(Function::new(vm, code, scope))),
+
+        ConstructWithArray => entry!(|vm, callee: Value, new_target: Gc<Object>, arguments: Value| {
+            let arguments = arguments.to_argument_list(vm)?;
+            vm.require_constructor(callee)?.construct(vm, &arguments, new_target)
+        }),
+        CallRuntime => entry!(|vm, function: u32, arguments: Range, count: u32| {
+            arguments.with(count, |arguments| runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], arguments))
+        }),
+
+        CreateArguments => entry!(|vm, slot: Slot| {
+            slot.record(Seen::OBJECT);
+            let frame = vm.top_frame();
+            let callee = Some(frame.function()).filter(|function| !function.literal().is_strict);
+            Ok(Object::new_arguments(vm, callee.map(|function| function.as_object()), frame.arguments()))
+        }),
+        CreateMappedArguments => entry!(|vm, scope: Gc<Scope>, slots: Gc<Store>, slot: Slot| {
+            slot.record(Seen::OBJECT);
+            let frame = vm.top_frame();
+            Ok(MappedArguments::new(vm, frame.function().as_object(), frame.arguments(), scope, slots))
+        }),
+        CreateRest => entry!(|vm, start: u32| {
+            let frame = vm.top_frame();
+            Ok(Array::from_values(vm, frame.arguments().get(start as usize..).unwrap_or_default()))
+        }),
+        _ => return operator(opcode.family()),
+    })
+}
+
+fn has_property(vm: &mut Vm, key: Value, object: Value) -> Completion<bool> {
+    let Some(object) = object.as_object() else {
+        let (key, object) = (vm.describe(key), vm.describe(object));
+        return Err(vm.type_error(format!("Cannot use 'in' operator to search for '{key}' in {object}")));
+    };
+    let key = key.to_property_key(vm)?;
+    object.has_property(vm, key)
+}
+
+fn create_regexp(vm: &mut Vm, literal: Gc<OpaqueConstant>) -> Completion<Gc<RegExp>> {
+    let program = literal.made_once(vm, |vm, constant| {
+        let Constant::RegExp { pattern, flags } = constant else { unreachable!("the constant is a regular expression") };
+        RegExpProgram::new(vm, pattern.into(), flags.into()).map(Value::from)
+    })?;
+    Ok(RegExp::new(vm, program.downcast().expect("the constant was compiled"), None))
+}
+
+impl Vm {
+    pub(crate) fn type_name_string(&self, name: camshaft_bytecode::TypeName) -> Value {
+        let names = &self.names;
+        [names.undefined, names.boolean, names.number, names.string, names.symbol, names.bigint, names.function, names.object][name as usize].raw()
+    }
+
+    /// Whether iterating over a value would use only the built-in array iterator.
+    fn iterates_by_index(&mut self, value: Value) -> bool {
+        let (iterator, next, close) = (self.names.symbol_iterator, self.names.next, self.names.return_);
+        let Some(array) = value.downcast::<Array>() else { return false };
+        let mut iterator_chain = std::iter::successors(Some(self.builtin(Builtin::ArrayIteratorPrototype)), |each| each.prototype(self));
+        let iterator_chain: [_; 4] = std::array::from_fn(|_| iterator_chain.next());
+        array.prototype(self) == Some(self.builtin(Builtin::ArrayPrototype))
+            && array.find_named(self, iterator).is_none()
+            && self.is_pristine(Builtin::ArrayPrototype, iterator)
+            && self.is_pristine(Builtin::ArrayIteratorPrototype, next)
+            && iterator_chain[3].is_none()
+            && iterator_chain.iter().flatten().all(|each| each.find_named(self, close).is_none())
+    }
+}

@@ -1,0 +1,98 @@
+//! The runtime calls that belong to no one instruction.
+
+use camshaft_abi::calls::RuntimeCall;
+use camshaft_abi::cell::ShapeId;
+use camshaft_bytecode::Opcode;
+use camshaft_heap::Gc;
+
+use super::entry;
+use crate::feedback::Slot;
+use crate::{BoundFunction, Completion, Function, JsString, List, Object, Value, Vm, number};
+
+pub(super) fn address(call: RuntimeCall) -> usize {
+    use RuntimeCall::*;
+    match call {
+        PollEntry => entry!(|vm, callee: Gc<Function>| vm.poll_entry(callee)),
+        PollLoop => entry!(|vm| vm.resuming(Vm::poll_loop)),
+        FindHandler => entry!(|vm| vm.find_handler()),
+        CallNative => entry!(|vm| vm.call_native()),
+        RecordCall => entry!(|vm, callee: Value, slot: Slot| {
+            let callee = require_callable(vm, callee)?;
+            slot.record_call(vm, callee);
+            Ok(())
+        }),
+        CreateReceiver => entry!(|vm, callee: Value, new_target: Gc<Object>| vm.create_receiver(callee, new_target)),
+        ListArguments => entry!(|vm, callee: Value, array_like: Value| {
+            require_callable(vm, callee)?;
+            vm.list_arguments(array_like)
+        }),
+        ListBoundArguments => entry!(|vm, function: Gc<BoundFunction>| Ok(bound_arguments(vm, function).into_store(vm))),
+        ConstructBound => entry!(|vm, function: Gc<BoundFunction>| {
+            let new_target = Some(vm.new_target()).filter(|&target| target != function.as_object()).unwrap_or(function.target);
+            let arguments = bound_arguments(vm, function);
+            function.target.construct(vm, &arguments, new_target)
+        }),
+        ThrowStackOverflow => entry!(|vm| Err::<(), _>(vm.stack_overflow())),
+        Allocate => allocate as *const () as usize,
+        DrainBarrier => drain_barrier as *const () as usize,
+        DeoptimizeEager => entry!(|vm, exit: u32| vm.resuming(|vm| vm.deoptimize_at_exit(exit))),
+        DeoptimizeLazy => entry!(|vm, result: Option<Value>| vm.resuming(|vm| vm.deoptimize_after_call(result))),
+        FinishInlinedCall => entry!(|vm, result: Option<Value>| vm.resuming(|vm| vm.finish_inlined_call(result))),
+        FlattenString => entry!(|vm, string: Gc<JsString>| {
+            string.chars(vm);
+            Ok(string)
+        }),
+        ReserveElements => entry!(|vm, array: Gc<Object>, index: u32| Ok(array.reserve_elements(vm, index as usize))),
+        WidenElements => entry!(|vm, array: Gc<Object>, shape: ShapeId| {
+            array.widen_elements(vm, vm.shapes.get(shape).expect("code keeps its shapes").traits.elements);
+            Ok(())
+        }),
+        GrowOutOfLine => entry!(|vm, object: Gc<Object>, index: u32| Ok(object.reserve_out_of_line(vm, index as usize))),
+        StrictlyEqual => entry!(|vm, a: Value, b: Value| Ok(a.strict_equals(vm, b))),
+        WrapToInt32 => wrap_to_int32 as *const () as usize,
+        Modulo => number::modulo as *const () as usize,
+        Power => number::power as *const () as usize,
+        Sin => sin as *const () as usize,
+        Cos => cos as *const () as usize,
+        Exp => exp as *const () as usize,
+        Log => log as *const () as usize,
+    }
+}
+
+fn require_callable(vm: &mut Vm, callee: Value) -> Completion<Gc<Object>> {
+    callee.as_callable().ok_or_else(|| {
+        let instruction = vm.top_activation().map(|activation| activation.code.bytecode().instruction_at(activation.offset));
+        let wanted = if instruction.is_some_and(|each| each.opcode == Opcode::Construct) { "constructor" } else { "function" };
+        let shown = vm.describe_callee(callee);
+        vm.type_error(format!("{shown} is not a {wanted}"))
+    })
+}
+
+fn bound_arguments(vm: &mut Vm, function: Gc<BoundFunction>) -> List {
+    let (frame, bound) = (vm.top_frame(), function.arguments.unwrap_or(vm.empty_store()));
+    let mut all = List::with_capacity(vm, bound.capacity() + frame.arguments().len());
+    bound.iter(0..bound.capacity()).flatten().chain(frame.arguments().iter().copied()).for_each(|value| all.push(vm, value));
+    all
+}
+
+extern "C" fn allocate(vm: &mut Vm, size: u32) -> *mut u8 {
+    vm.allocate_slowly(size as usize).as_ptr()
+}
+
+extern "C" fn drain_barrier(vm: &mut Vm) {
+    vm.heap.drain_barrier_buffer();
+}
+
+extern "C" fn wrap_to_int32(number: f64) -> i32 {
+    camshaft_abi::value::wrap_to_i32(number)
+}
+
+macro_rules! from_libm {
+    ($($name:ident)*) => {$(
+        extern "C" fn $name(x: f64) -> f64 {
+            libm::$name(x)
+        }
+    )*};
+}
+
+from_libm!(sin cos exp log);

@@ -1,0 +1,229 @@
+//! Moving functions between tiers: when to compile, and where a running frame goes on.
+
+mod baseline;
+mod deoptimizer;
+mod jobs;
+mod optimized;
+mod resume;
+mod snapshot;
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use camshaft_abi::calls::Stub;
+use camshaft_abi::deopt::Reason;
+use camshaft_abi::feedback::ENTRY_COST;
+use camshaft_abi::frame;
+use camshaft_heap::{Gc, Trace, Tracer, stack_address};
+use camshaft_masm::CodeSpace;
+
+use baseline::BaselineCode;
+use deoptimizer::Failure;
+use jobs::Jobs;
+pub(crate) use optimized::OptimizedCode;
+
+use crate::code::FunctionCode;
+use crate::feedback::FeedbackVector;
+use crate::stack::FrameKind;
+use crate::watchpoints::Fact;
+use crate::{Completion, Function, Header, Vm};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Tier {
+    Interpreter,
+    Baseline,
+    Optimized,
+}
+
+/// Something that happened to a function, by its name.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Event {
+    Compiled(String, Tier),
+    /// Optimized code for entry at a loop.
+    CompiledLoop(String),
+    Deoptimized(String, &'static str),
+    /// An assumption of its optimized code stopped holding.
+    Invalidated(String),
+}
+
+/// What a runtime keeps for tiering.
+#[derive(Default)]
+pub(crate) struct Tiering {
+    code_space: OnceCell<CodeSpace>,
+    /// All installed optimized code, held weakly.
+    optimized: Vec<Gc<OptimizedCode>>,
+    jobs: Jobs,
+    /// The frames that a deoptimization has rebuilt, until they are copied to the stack.
+    image: Vec<u64>,
+    events: Vec<Event>,
+}
+
+impl Tiering {
+    /// Notes a fact that has stopped holding, or with `None` all of a cell's, for the jobs that may have assumed it.
+    #[inline]
+    pub(crate) fn note_broken(&mut self, subject: Gc<Header>, fact: Option<Fact>) {
+        self.jobs.note_broken(subject, fact);
+    }
+}
+
+impl Trace for Tiering {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.jobs.trace(tracer);
+    }
+}
+
+/// What a function keeps for tiering. It holds its optimized code weakly.
+#[derive(Default)]
+pub(crate) struct Tiers {
+    baseline: OnceCell<Option<Box<BaselineCode>>>,
+    optimized: Cell<Option<Gc<OptimizedCode>>>,
+    loop_entries: RefCell<Vec<Gc<OptimizedCode>>>,
+    is_compiling: Cell<bool>,
+    /// How often optimized code was thrown away.
+    setbacks: Cell<u8>,
+    failures: RefCell<Vec<Failure>>,
+    /// What each parameter was at the polls: the value profile.
+    parameters: RefCell<Vec<camshaft_abi::feedback::Seen>>,
+}
+
+impl Trace for Tiers {
+    fn trace(&self, _: &mut Tracer) {}
+}
+
+/// The budget while a function waits for its code, or has some for its loops.
+const RECHECK_BUDGET: i32 = 160;
+/// The budget of a function that has no tier left to reach. It polls only to notice interrupts.
+const IDLE_BUDGET: i32 = 1 << 16;
+const MAX_SETBACKS: u8 = 24;
+/// Larger functions stay in the baseline JIT.
+const MAX_OPTIMIZED_BYTECODE: usize = 60_000;
+const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
+
+impl FunctionCode {
+    pub(crate) fn name(&self) -> String {
+        self.literal.name.to_string()
+    }
+
+    fn can_be_optimized(&self, vm: &Vm) -> bool {
+        vm.options.max_tier == Tier::Optimized
+            && self.tiers.setbacks.get() < MAX_SETBACKS
+            && self.bytecode().code.len() <= MAX_OPTIMIZED_BYTECODE
+            && self.bytecode().register_count() <= MAX_OPTIMIZED_REGISTERS
+            && self.tiers.baseline.get().is_none_or(Option::is_some)
+    }
+
+    /// A compilation costs in proportion to the function's size, and so must the work that earns it.
+    fn reset_budget(&self, vm: &Vm) {
+        let (tiers, size) = (&self.tiers, self.bytecode().code.len().min(1 << 20) as i32);
+        self.feedback.get().budget.set(if vm.options.always_optimize && self.can_be_optimized(vm) {
+            ENTRY_COST
+        } else if tiers.baseline.get().is_none() && vm.options.max_tier >= Tier::Baseline {
+            160 + size / 2
+        } else if tiers.is_compiling.get() || !tiers.loop_entries.borrow().is_empty() {
+            RECHECK_BUDGET
+        } else if self.can_be_optimized(vm) {
+            (2000 + 4 * size) << (tiers.setbacks.get() / 3)
+        } else {
+            IDLE_BUDGET
+        });
+    }
+
+    /// Points the entry at the best code that the function has.
+    fn choose_entry(&self, vm: &Vm) {
+        let optimized = self.tiers.optimized.get().map(|code| code.entry());
+        let baseline = self.baseline().map(BaselineCode::entry);
+        self.entry.set(optimized.or(baseline).unwrap_or(vm.context.stubs[Stub::InterpreterEntry as usize]));
+    }
+
+    fn loop_entry(&self, head: u32) -> Option<Gc<OptimizedCode>> {
+        self.tiers.loop_entries.borrow().iter().copied().find(|code| code.loop_head == Some(head))
+    }
+}
+
+impl Vm {
+    fn record(&mut self, event: impl FnOnce() -> Event) {
+        if self.options.record_events {
+            self.tiering.events.push(event());
+        }
+    }
+
+    /// What has been recorded since the last call.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.tiering.events)
+    }
+
+    /// What a function's entry cannot do itself: the first call, a stack overflow, an interrupt, a spent budget.
+    pub(crate) fn poll_entry(&mut self, function: Gc<Function>) -> Completion<()> {
+        let code = function.code;
+        let is_first_call = !code.is_linked();
+        if is_first_call {
+            self.check_stack()?;
+            code.link(self)?;
+            self.record(|| Event::Compiled(code.name(), Tier::Interpreter));
+        }
+        let frame_size = code.frame_size.get().max(code.tiers.optimized.get().map_or(0, |optimized| optimized.frame_size()));
+        if stack_address().saturating_sub(frame_size as usize) < self.context.true_stack_limit {
+            return Err(self.stack_overflow());
+        }
+        self.poll_interrupt()?;
+
+        let (options, vector) = (&self.options, code.feedback.get());
+        let needs_vector = options.always_baseline || options.always_optimize || code.bytecode().feedback_words > FeedbackVector::SCRATCH_WORDS;
+        if is_first_call && !needs_vector {
+            vector.budget.set(ENTRY_COST);
+        } else if is_first_call || vector.budget.get() < 0 {
+            code.sample_parameters(self.top_frame());
+            self.tier_up(function, None);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn poll_loop(&mut self) -> Completion<()> {
+        self.poll_interrupt()?;
+        let frame = self.top_frame();
+        let (function, head) = (frame.function(), frame.instruction().target().expect("a loop has a head"));
+        let code = function.code;
+        // A frame that started on the scratch vector only has to move to the one that a later call made.
+        if code.feedback.get().is_scratch() || !matches!(frame.kind(), FrameKind::Bytecode(vector) if vector.is_scratch()) {
+            self.tier_up(function, Some(head));
+        }
+        frame.word(frame::OWNER).set(code.feedback.get().address() as u64);
+        self.resume_at(frame.address(), code, head);
+        let fits = |optimized: &Gc<OptimizedCode>| frame.address() - optimized.frame_size() as usize >= self.context.true_stack_limit;
+        if let Some(optimized) = code.loop_entry(head).filter(fits) {
+            self.context.resume.target = optimized.entry();
+        }
+        Ok(())
+    }
+
+    /// Takes a function that has spent its budget, on entry or at the loop `head`, one step further.
+    fn tier_up(&mut self, function: Gc<Function>, head: Option<u32>) {
+        let (code, tiers) = (function.code, &function.code.tiers);
+        self.install_finished_jobs();
+        if code.feedback.get().is_scratch() {
+            FeedbackVector::create(self, code);
+            if self.options.always_baseline {
+                self.compile_baseline(code);
+            }
+        } else if tiers.baseline.get().is_none() && !self.options.always_optimize {
+            self.compile_baseline(code);
+        } else if !tiers.is_compiling.get() && code.can_be_optimized(self) {
+            // A function that keeps being called is worth more than one of its loops, which may end at any time.
+            let is_called_again = code.feedback.get().invocation_count.get() > 1 && !self.options.always_optimize;
+            match head {
+                Some(head) if code.loop_entry(head).is_some() => {}
+                Some(_) if !is_called_again || tiers.optimized.get().is_some() => self.optimize(function, head),
+                _ if tiers.optimized.get().is_none() => self.optimize(function, None),
+                _ => {}
+            }
+        }
+        code.reset_budget(self);
+    }
+
+    fn trace_deopt(&mut self, code: Gc<FunctionCode>, reason: Reason, at: crate::stack::Activation) {
+        self.record(|| Event::Deoptimized(code.name(), reason.as_str()));
+        if self.options.trace_deopt {
+            let (name, reason, instruction) = (code.name(), reason.as_str(), at.code.bytecode().instruction_at(at.offset));
+            println!("[bailout (kind: deopt-eager, reason: {reason}): deoptimizing <JSFunction {name}> at <{}>, {instruction}]", at.location());
+        }
+    }
+}
