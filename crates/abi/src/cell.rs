@@ -25,6 +25,7 @@ crate::indexed_enum! {
         OpaqueConstant,
         RegExpProgram,
         Realm,
+        HostData,
         String,
         Symbol,
         BigInt,

@@ -29,7 +29,7 @@ pub const CORE_CLASSES: ClassTable = {
     add!(Store, Bytes, Shape, PropertyCell, Accessor, Scope, ScopeDescriptor, FunctionCode, FeedbackVector);
     add!(OptimizedCode, Enumerator, OpaqueConstant, RegExpProgram, Realm, JsString, Symbol, Array, MappedArguments);
     add!(ErrorObject, PrimitiveWrapper, StringWrapper, RegExp, ArrayBuffer, TypedArray);
-    add!(Function, NativeFunction, BoundFunction);
+    add!(HostData, Function, NativeFunction, BoundFunction);
     classes[CellType::TrimmedStore as usize] = CellClass::of::<TrimmedStore>();
     classes[CellType::Object as usize] = CellClass::of::<PlainObject>();
     classes[CellType::Arguments as usize] = CellClass::of::<PlainObject>();

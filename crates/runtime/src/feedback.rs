@@ -104,7 +104,7 @@ impl FeedbackVector {
             match kind {
                 // A site whose closures keep dying would otherwise keep expecting the next one to last.
                 SlotKind::Call if is_dead(call::TARGET) => {
-                    let code = slot.cell(call::TARGET).and_then(crate::cell::downcast::<Function>).map(|function| function.code);
+                    let code = slot.cell(call::TARGET).and_then(cell::downcast::<Function>).map(|function| function.code);
                     slot.word(call::TARGET).set(code.filter(|code| code.is_marked()).map_or(call::ANY_TARGET, |code| code.address() as u64));
                 }
                 SlotKind::Global | SlotKind::InstanceOf if is_dead(0) => slot.word(0).set(0),
@@ -152,7 +152,7 @@ impl Slot {
         if self.is_scratch(vm) {
             return None;
         }
-        let vector = crate::cell::downcast::<FeedbackVector>(vm.heap.cell_containing(self.address())?)?;
+        let vector = cell::downcast::<FeedbackVector>(vm.heap.cell_containing(self.address())?)?;
         let index = FeedbackSlot(((self.address() - vector.words().as_ptr().addr()) / 8) as u32);
         if self.word(0).get() as u32 == 0 {
             vector.owner().notes.filled.borrow_mut().push((index, kind));
@@ -177,7 +177,7 @@ impl Slot {
         if self.site(vm, SlotKind::Call).is_none() {
             return;
         }
-        let code_of = |cell| crate::cell::downcast::<Function>(cell).map(|function| function.code.erase());
+        let code_of = |cell| cell::downcast::<Function>(cell).map(|function| function.code.erase());
         let target = match self.cell(call::TARGET) {
             None => Some(callee.erase()),
             Some(earlier) => code_of(earlier).filter(|&code| Some(code) == code_of(callee.erase())),

@@ -1,8 +1,10 @@
 //! Function objects: closures, native functions and bound functions.
 
+use std::any::Any;
 use std::cell::Cell;
+use std::sync::Arc;
 
-use camshaft_abi::cell::{CellType, Intrinsic, ShapeId};
+use camshaft_abi::cell::{CellType, Header, Intrinsic, ShapeId};
 use camshaft_abi::layout::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use camshaft_abi::layout::{bound_function, function as layout};
 use camshaft_bytecode::{FunctionKind, FunctionLiteral};
@@ -193,6 +195,20 @@ impl NativeFunction {
 
     pub(crate) fn intrinsic(&self) -> Intrinsic {
         self.native.intrinsic
+    }
+}
+
+cell! {
+    /// Something of the embedder's, for a native function to capture.
+    pub struct HostData: HostData {
+        header: Header,
+        pub value: Arc<dyn Any + Send + Sync>,
+    }
+}
+
+impl HostData {
+    pub fn new(vm: &mut Vm, value: Arc<dyn Any + Send + Sync>) -> Gc<HostData> {
+        vm.allocate(HostData { header: Header::new(CellType::HostData, 0, 0), value })
     }
 }
 

@@ -46,7 +46,7 @@ pub use cell::HeapCell;
 pub use collection::{CORE_CLASSES, with_class};
 pub use conversion::{Hint, MAX_SAFE_INTEGER};
 pub use error::{ErrorKind, ErrorObject, Exception, StackFrame};
-pub use function::{BoundFunction, Function, Native, NativeFn, NativeFunction};
+pub use function::{BoundFunction, Function, HostData, Native, NativeFn, NativeFunction};
 pub use interrupt::InterruptHandle;
 pub use key::{PropertyKey, Symbol};
 pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};

@@ -8,7 +8,7 @@ use crate::{Chars, JsString, Vm};
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-remainder>
 pub extern "C" fn modulo(a: f64, b: f64) -> f64 {
     match (a as u64, b as u64) {
-        (x, y @ 1..u64::MAX) if a > 0.0 && x != u64::MAX && x as f64 == a && y as f64 == b => (x % y) as f64,
+        (x, y) if a > 0.0 && y != 0 && x.max(y) != u64::MAX && x as f64 == a && y as f64 == b => (x % y) as f64,
         _ => libm::fmod(a, b),
     }
 }

@@ -67,7 +67,7 @@ impl Object {
             }
         });
         let names = names.into_store(vm);
-        shape.inspect(|shape| set!(vm, shape.enumerable_keys, Some(names)));
+        shape.inspect(|&shape| set!(vm, shape.enumerable_keys, Some(names)));
         Ok(names)
     }
 }

@@ -10,7 +10,7 @@ use crate::cell::assert_layout;
 use crate::{Completion, Object, Value, Vm, cell};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Attributes(pub(super) u8);
+pub struct Attributes(pub(crate) u8);
 
 impl Attributes {
     pub const NONE: Attributes = Attributes(0);

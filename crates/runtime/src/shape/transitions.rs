@@ -74,7 +74,7 @@ impl Shape {
     }
 
     fn root_in_mode(vm: &mut Vm, prototype: Option<Gc<Object>>, cell_type: CellType, mode: Mode, slots: u32) -> Gc<Shape> {
-        let holder = prototype.map_or_else(|| vm.roots().null_prototype, |prototype| prototype.make_watched(vm));
+        let holder = prototype.map_or(vm.roots().null_prototype, |prototype| prototype.make_watched(vm));
         let transition = Transition::Root { cell_type, mode, inline_capacity: slots as u8 };
         holder.existing(transition).unwrap_or_else(|| {
             let shape = Shape::new_root(vm, Traits { mode, ..Traits::initial(cell_type, prototype) }, slots);

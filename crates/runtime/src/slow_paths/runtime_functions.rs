@@ -58,7 +58,7 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
             let native = vm.describe(native);
             return Err(vm.syntax_error(format!("%{native} is not defined")));
         }
-        _ => unreachable!("{function:?} takes {:?}", function.arguments()),
+        _ => return Err(vm.syntax_error(format!("This needs {function:?}, which is not supported yet"))),
     }
     Ok(Value::UNDEFINED)
 }

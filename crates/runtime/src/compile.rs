@@ -1,0 +1,93 @@
+//! The way from source text to closures: scripts, `eval`, `new Function`, and functions on their first call.
+
+use std::sync::Arc;
+
+use camshaft_bytecode::{Bytecode, Constant, FrontEndData, FunctionLiteral, Listing};
+use camshaft_bytecodegen::{self as front_end, CompileError, DynamicFunctionKind};
+use camshaft_heap::Gc;
+
+use crate::code::{FunctionCode, OpaqueConstant};
+use crate::{Builtin, Chars, Completion, Function, JsString, Location, Scope, Source, Throw, Value, Vm};
+
+/// Positions are 32 bits, and differences of them are signed.
+const MAX_SOURCE_LENGTH: usize = i32::MAX as usize;
+const DYNAMIC_SOURCE_NAME: &str = "<anonymous>";
+
+impl Vm {
+    fn front_end_options(&self, is_builtin: bool) -> front_end::Options {
+        front_end::Options { lazy: self.options.lazy, natives: is_builtin, stack_limit: self.context.true_stack_limit }
+    }
+
+    fn reject(&mut self, error: CompileError, source: Option<&Arc<Source>>) -> Throw {
+        let throw = match error.kind {
+            front_end::ErrorKind::Syntax => self.syntax_error(error.message),
+            front_end::ErrorKind::TooDeep => self.stack_overflow(),
+        };
+        self.thrown.location = source.map(|source| Location { source: source.clone(), position: error.position });
+        throw
+    }
+
+    fn close_over(&mut self, literal: Arc<FunctionLiteral>, source: Arc<Source>, scope: Option<Gc<Scope>>) -> Gc<Function> {
+        self.heap.report_outside_allocation(source.text.len());
+        let code = FunctionCode::new(self, literal, source);
+        Function::new(self, code, scope.unwrap_or(self.roots().empty_scope))
+    }
+
+    /// Runs a script in the global scope, and gives its completion value.
+    pub fn run_script(&mut self, source: Source) -> Completion {
+        if source.text.len() > MAX_SOURCE_LENGTH {
+            return Err(self.range_error(format!("{} is longer than a script can be, which is 2 GB", source.name)));
+        }
+        let source = Arc::new(source);
+        let compiled = front_end::compile_script(&source.text, self.front_end_options(false));
+        let literal = compiled.map_err(|error| self.reject(error, Some(&source)))?;
+        let (script, this) = (self.close_over(literal, source, None), self.builtin(Builtin::Global));
+        script.call(self, this.into(), &[])
+    }
+
+    fn compile_eval(&mut self, text: Gc<JsString>, caller: Option<(Gc<Scope>, &FrontEndData)>) -> Completion<Gc<Function>> {
+        let source = Arc::new(Source::new(DYNAMIC_SOURCE_NAME, text.chars(self).to_wtf8()));
+        let compiled = front_end::compile_eval(&source.text, caller.map(|(_, site)| site), self.front_end_options(false));
+        let literal = compiled.map_err(|error| self.reject(error, Some(&source)))?;
+        Ok(self.close_over(literal, source, caller.map(|(scope, _)| scope)))
+    }
+
+    /// <https://tc39.es/ecma262/#sec-performeval>
+    pub fn indirect_eval(&mut self, text: Gc<JsString>) -> Completion {
+        self.compile_eval(text, None)?.call(self, Value::UNDEFINED, &[])
+    }
+
+    pub(crate) fn compile_direct_eval(&mut self, text: Gc<JsString>, scope: Gc<Scope>, site: Gc<OpaqueConstant>) -> Completion<Gc<Function>> {
+        let Constant::EvalSite(site) = site.constant() else { unreachable!("the constant is an eval site") };
+        self.compile_eval(text, Some((scope, site)))
+    }
+
+    /// `parameters` are already joined by commas.
+    pub fn create_dynamic_function(&mut self, parameters: Chars, body: Chars) -> Completion<Gc<Function>> {
+        let (kind, options) = (DynamicFunctionKind::Normal, self.front_end_options(false));
+        let compiled = front_end::compile_dynamic_function(kind, &parameters.to_wtf8(), &body.to_wtf8(), options);
+        let (text, literal) = compiled.map_err(|error| self.reject(error, None))?;
+        Ok(self.close_over(literal, Arc::new(Source::new(DYNAMIC_SOURCE_NAME, text)), None))
+    }
+
+    /// The first function in a piece of the standard library.
+    pub(crate) fn compile_self_hosted(&mut self, text: &'static str) -> Gc<Function> {
+        // This cannot throw, so it draws on the stack's reserve.
+        let options = front_end::Options { lazy: true, natives: true, stack_limit: 0 };
+        let script = front_end::compile_script(text.as_bytes(), options).expect("the standard library compiles");
+        let constants = script.bytecode.get().into_iter().flat_map(|bytecode| &bytecode.constants);
+        let mut functions = constants.filter_map(|constant| if let Constant::Function(literal) = constant { Some(literal) } else { None });
+        let mut source = Source::new("<built-in>", text.as_bytes());
+        source.is_builtin = true;
+        self.close_over(functions.next().expect("the source has a function").clone(), Arc::new(source), None)
+    }
+
+    pub(crate) fn compile_function(&mut self, code: &FunctionCode) -> Completion<Arc<Bytecode>> {
+        let compiled = front_end::compile_function(&code.source.text, &code.literal, self.front_end_options(code.source.is_builtin));
+        let bytecode = compiled.map_err(|error| self.reject(error, Some(&code.source)))?;
+        if self.options.print_bytecode && !code.source.is_builtin {
+            println!("[generated bytecode for function: {}]\n{}", code.literal.name, Listing(&bytecode));
+        }
+        Ok(bytecode)
+    }
+}
