@@ -228,7 +228,11 @@ impl Emitter<'_, '_> {
         let reference = &self.scopes[id];
         if let Some(holder) = holder {
             let name = self.string_constant(reference.name);
-            let dynamic = |e: &mut Self| e.emit_at(reference.position, Opcode::GetProperty, (dst, holder, name));
+            let dynamic = |e: &mut Self| {
+                let found = e.recheck_binding(id, holder);
+                let get = |e: &mut Self| e.emit_at(reference.position, Opcode::GetProperty, (dst, holder, name));
+                e.either(Opcode::JumpIfTrue, found, get, |e| e.emit(Opcode::LoadUndefined, dst));
+            };
             return self.either(Opcode::JumpIfUndefined, holder, |e| e.load_reference(id, None, global, dst), dynamic);
         }
         let Some(variable) = reference.variable else {
@@ -261,7 +265,7 @@ impl Emitter<'_, '_> {
         if let Some(holder) = holder {
             let name = self.string_constant(reference.name);
             let dynamic = |e: &mut Self| {
-                e.require_binding(id, holder);
+                e.recheck_binding(id, holder);
                 e.emit_at(reference.position, Opcode::SetProperty, (holder, name, value));
             };
             return self.either(Opcode::JumpIfUndefined, holder, |e| e.store_reference(id, None, value), dynamic);
@@ -289,17 +293,20 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// In strict code, a binding that was deleted between its look-up and the store is an error.
-    fn require_binding(&mut self, id: ReferenceId, holder: Register) {
+    /// Gives whether an object still has a binding that was found in it. If not, strict code throws.
+    ///
+    /// <https://tc39.es/ecma262/#sec-object-environment-records-getbindingvalue-n-s>
+    fn recheck_binding(&mut self, id: ReferenceId, holder: Register) -> Register {
+        let (reference, found) = (&self.scopes[id], self.temporary());
+        self.load_string(found, reference.name);
+        self.emit(Opcode::HasProperty, (found, found, holder));
         if self.is_strict {
-            let (reference, found) = (&self.scopes[id], self.temporary());
-            self.load_string(found, reference.name);
-            self.emit(Opcode::HasProperty, (found, found, holder));
             let message = format!("{} is not defined", self.unit.tree.names.display(reference.name));
             self.unless(Opcode::JumpIfTrue, found, |e| {
                 e.throw(Some(reference.position), RuntimeFunction::ThrowReferenceError, &message)
             });
         }
+        found
     }
 
     /// `delete name`, which only sloppy code can say.
