@@ -69,11 +69,7 @@ impl ErrorObject {
         if let Some(message) = message {
             error.put(vm, vm.names.message, Property::data(message, Attributes::HIDDEN));
         }
-        let mut stack = vm.error_heading(error.as_object());
-        for frame in vm.visible_activations().take(STACK_TRACE_LIMIT) {
-            stack.push_str(&format!("\n    {}", frame.describe()));
-        }
-        let stack = JsString::new(vm, stack.chars());
+        let stack = vm.stack_trace(error.as_object());
         error.put(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN));
         error
     }
@@ -105,6 +101,15 @@ pub struct Exception {
 }
 
 impl Vm {
+    /// The text of an error's `stack`: its heading, and the calls that are running.
+    pub fn stack_trace(&mut self, error: Gc<Object>) -> Gc<JsString> {
+        let mut stack = self.error_heading(error);
+        for frame in self.visible_activations().take(STACK_TRACE_LIMIT) {
+            stack.push_str(&format!("\n    {}", frame.describe()));
+        }
+        JsString::new(self, stack.chars())
+    }
+
     pub fn throw(&mut self, value: Value) -> Throw {
         if self.thrown.value != Some(value) || value.as_object().is_none() {
             let mut activations = std::mem::take(&mut self.thrown.activations);

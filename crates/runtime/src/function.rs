@@ -147,7 +147,7 @@ pub type NativeFn = fn(&mut Vm, Args) -> Completion;
 #[derive(Clone, Copy)]
 pub struct Native {
     pub name: &'static str,
-    length: u8,
+    pub length: u8,
     pub(crate) function: NativeFn,
     intrinsic: Intrinsic,
     is_constructor: bool,

@@ -269,6 +269,47 @@ impl Array {
         true
     }
 
+    /// A packed array with all the values of a store that has no holes.
+    pub fn copy_of(vm: &mut Vm, values: &Store) -> Gc<Array> {
+        Array::copy_range(vm, ElementsKind::PACKED, values, 0..values.capacity())
+    }
+
+    /// An ordinary array with a range of this one's elements, holes included.
+    pub fn slice_dense(&self, vm: &mut Vm, range: Range<usize>) -> Gc<Array> {
+        Array::copy_range(vm, self.elements_kind(vm), &self.store(), range)
+    }
+
+    fn copy_range(vm: &mut Vm, kind: ElementsKind, source: &Store, range: Range<usize>) -> Gc<Array> {
+        let (shape, length) = (vm.array_shape(kind), range.len());
+        if length == 0 {
+            return Array::with_store(vm, shape, vm.empty_store(), 0);
+        }
+        let store = Store::with_room_for(vm, length);
+        store.set_kind(kind);
+        store.copy_from(&mut vm.heap, 0, source, range);
+        Array::with_store(vm, shape, store, length as u32)
+    }
+
+    pub fn fill_dense(&self, vm: &mut Vm, range: Range<usize>, value: Value) {
+        if !range.is_empty() {
+            // The first element settles the kind, and how the value is boxed.
+            self.splice_dense(vm, range.start..range.start + 1, &[value]);
+            let (store, boxed) = (self.store(), self.store().get(range.start));
+            range.for_each(|index| store.set(&mut vm.heap, index, boxed));
+        }
+    }
+
+    pub fn reverse_dense(&self, vm: &mut Vm) {
+        let length = self.length() as usize;
+        self.reserve_capacity(vm, length);
+        let store = self.store();
+        for (low, high) in (0..length / 2).zip((0..length).rev()) {
+            let value = store.get(low);
+            store.set(&mut vm.heap, low, store.get(high));
+            store.set(&mut vm.heap, high, value);
+        }
+    }
+
     /// Turns a range into room for `count` values of the kind `incoming`. Returns what the array then holds.
     fn open_gap(&self, vm: &mut Vm, range: Range<usize>, count: usize, incoming: ElementsKind) -> Option<FieldType> {
         let (old_length, old_kind) = (self.length() as usize, self.elements_kind(vm));

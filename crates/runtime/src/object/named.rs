@@ -59,6 +59,7 @@ impl PropertyCell {
 
     pub(crate) fn set(&self, vm: &mut Vm, value: Value) {
         if !self.is_mutable() {
+            vm.library_edits += u64::from(self.is_pristine());
             if self.header.has(Self::WRITTEN) || self.peek().is_some() || !value.is_undefined() {
                 self.header.set(if self.header.has(Self::WRITTEN) { Self::MUTABLE } else { Self::WRITTEN });
             }
@@ -69,6 +70,7 @@ impl PropertyCell {
 
     /// Empties a cell that its property is leaving, so that the global caches that still have it miss.
     fn abandon(&self, vm: &mut Vm) {
+        vm.library_edits += u64::from(self.is_pristine());
         set!(vm, self.value, None);
         vm.fire_all(self.gc());
     }

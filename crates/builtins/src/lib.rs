@@ -1,0 +1,131 @@
+//! Camshaft's standard library, as static tables from which the runtime makes each object on first touch.
+//!
+//! A built-in is the specification's algorithm. Where programs are hot it has a fast path in front, which runs only
+//! while no program could tell the difference: see [`protector`].
+
+mod array;
+mod binary;
+mod boolean;
+mod construction;
+mod date;
+mod definitions;
+mod error;
+mod function;
+mod global;
+mod iteration;
+mod json;
+mod math;
+mod number;
+mod object;
+mod position;
+mod protector;
+mod regexp;
+mod self_hosting;
+mod sort;
+mod state;
+mod string;
+mod symbol;
+mod uri;
+
+use camshaft_runtime::{Builtin, BuiltinObject, CORE_CLASSES, Library, with_class};
+
+use binary::typed_kinds;
+
+pub static LIBRARY: Library = Library {
+    classes: {
+        let classes = with_class::<array::ArrayIterator>(CORE_CLASSES);
+        let classes = with_class::<string::StringIterator>(classes);
+        let classes = with_class::<regexp::RegExpStringIterator>(classes);
+        let classes = with_class::<binary::DataView>(classes);
+        let classes = with_class::<json::RawJson>(classes);
+        with_class::<date::Date>(classes)
+    },
+    object,
+    new_state: || Box::new(state::State::default()),
+};
+
+fn object(builtin: Builtin) -> &'static BuiltinObject {
+    use Builtin::*;
+    match builtin {
+        Global => &global::GLOBAL,
+        SelfHostingGlobal => &self_hosting::GLOBAL,
+        Eval => &global::EVAL,
+        ParseFloat => &number::PARSE_FLOAT,
+        ParseInt => &number::PARSE_INT,
+        ThrowTypeError => &function::THROW_TYPE_ERROR,
+        FunctionHasInstance => &function::HAS_INSTANCE,
+        Json => &json::JSON,
+        Math => &math::MATH,
+        Reflect => &object::REFLECT,
+        Object => &object::CONSTRUCTOR,
+        ObjectPrototype => &object::PROTOTYPE,
+        Function => &function::CONSTRUCTOR,
+        FunctionPrototype => &function::PROTOTYPE,
+        Array => &array::CONSTRUCTOR,
+        ArrayPrototype => &array::PROTOTYPE,
+        ArrayToString => &array::TO_STRING,
+        ArrayValues => &array::VALUES,
+        Boolean => &boolean::CONSTRUCTOR,
+        BooleanPrototype => &boolean::PROTOTYPE,
+        Number => &number::CONSTRUCTOR,
+        NumberPrototype => &number::PROTOTYPE,
+        String => &string::CONSTRUCTOR,
+        StringPrototype => &string::PROTOTYPE,
+        StringTrimEnd => &string::TRIM_END,
+        StringTrimStart => &string::TRIM_START,
+        Symbol => &symbol::CONSTRUCTOR,
+        SymbolPrototype => &symbol::PROTOTYPE,
+        Date => &date::CONSTRUCTOR,
+        DatePrototype => &date::PROTOTYPE,
+        DateToUtcString => &date::TO_UTC_STRING,
+        RegExp => &regexp::CONSTRUCTOR,
+        RegExpPrototype => &regexp::PROTOTYPE,
+        IteratorPrototype => &iteration::PROTOTYPE,
+        ArrayIteratorPrototype => &array::ITERATOR_PROTOTYPE,
+        StringIteratorPrototype => &string::ITERATOR_PROTOTYPE,
+        RegExpStringIteratorPrototype => &regexp::ITERATOR_PROTOTYPE,
+        Error => &error::CONSTRUCTOR,
+        ErrorPrototype => &error::PROTOTYPE,
+        AggregateError => &error::AGGREGATE.constructor,
+        AggregateErrorPrototype => &error::AGGREGATE.prototype,
+        EvalError => &error::EVAL.constructor,
+        EvalErrorPrototype => &error::EVAL.prototype,
+        RangeError => &error::RANGE.constructor,
+        RangeErrorPrototype => &error::RANGE.prototype,
+        ReferenceError => &error::REFERENCE.constructor,
+        ReferenceErrorPrototype => &error::REFERENCE.prototype,
+        SuppressedError => &error::SUPPRESSED.constructor,
+        SuppressedErrorPrototype => &error::SUPPRESSED.prototype,
+        SyntaxError => &error::SYNTAX.constructor,
+        SyntaxErrorPrototype => &error::SYNTAX.prototype,
+        TypeError => &error::TYPE.constructor,
+        TypeErrorPrototype => &error::TYPE.prototype,
+        UriError => &error::URI.constructor,
+        UriErrorPrototype => &error::URI.prototype,
+        ArrayBuffer => &binary::BUFFER.constructor,
+        ArrayBufferPrototype => &binary::BUFFER.prototype,
+        DataView => &binary::DATA_VIEW.constructor,
+        DataViewPrototype => &binary::DATA_VIEW.prototype,
+        TypedArray => &binary::TYPED_ARRAY,
+        TypedArrayPrototype => &binary::TYPED_ARRAY_PROTOTYPE,
+        TypedArrayValues => &binary::TYPED_ARRAY_VALUES,
+        Int8Array => &typed_kinds::INT8.constructor,
+        Int8ArrayPrototype => &typed_kinds::INT8.prototype,
+        Uint8Array => &typed_kinds::UINT8.constructor,
+        Uint8ArrayPrototype => &typed_kinds::UINT8.prototype,
+        Uint8ClampedArray => &typed_kinds::UINT8_CLAMPED.constructor,
+        Uint8ClampedArrayPrototype => &typed_kinds::UINT8_CLAMPED.prototype,
+        Int16Array => &typed_kinds::INT16.constructor,
+        Int16ArrayPrototype => &typed_kinds::INT16.prototype,
+        Uint16Array => &typed_kinds::UINT16.constructor,
+        Uint16ArrayPrototype => &typed_kinds::UINT16.prototype,
+        Int32Array => &typed_kinds::INT32.constructor,
+        Int32ArrayPrototype => &typed_kinds::INT32.prototype,
+        Uint32Array => &typed_kinds::UINT32.constructor,
+        Uint32ArrayPrototype => &typed_kinds::UINT32.prototype,
+        Float32Array => &typed_kinds::FLOAT32.constructor,
+        Float32ArrayPrototype => &typed_kinds::FLOAT32.prototype,
+        Float64Array => &typed_kinds::FLOAT64.constructor,
+        Float64ArrayPrototype => &typed_kinds::FLOAT64.prototype,
+    }
+}

@@ -1,0 +1,54 @@
+//! `Object` and `Reflect`.
+
+mod constructor;
+mod descriptor;
+mod prototype;
+mod reflect;
+
+pub use constructor::{CONSTRUCTOR, for_each_enumerable};
+pub use prototype::{PROTOTYPE, to_string};
+pub use reflect::REFLECT;
+
+use camshaft_runtime::*;
+
+/// The first argument of a function of `namespace`, which must be an object.
+fn target(vm: &mut Vm, args: Args, namespace: &str) -> Completion<Gc<Object>> {
+    let name = args.callee().native.name;
+    args.get(0).as_object().ok_or_else(|| vm.type_error(format!("{namespace}.{name} called on non-object")))
+}
+
+fn to_prototype(vm: &mut Vm, value: Value) -> Completion<Option<Gc<Object>>> {
+    if value.as_object().is_none() && value != Value::NULL {
+        let shown = vm.describe(value);
+        return Err(vm.type_error(format!("Object prototype may only be an Object or null: {shown}")));
+    }
+    Ok(value.as_object())
+}
+
+fn prototype_value(vm: &mut Vm, object: Gc<Object>) -> Completion {
+    Ok(object.get_prototype_of(vm)?.map_or(Value::NULL, Value::from))
+}
+
+fn set_prototype_or_throw(vm: &mut Vm, object: Gc<Object>, prototype: Option<Gc<Object>>) -> Completion<()> {
+    if object.set_prototype_of(vm, prototype)? {
+        return Ok(());
+    }
+    let message = if object == vm.builtin(Builtin::ObjectPrototype) {
+        "Immutable prototype object 'Object.prototype' cannot have their prototype set".into()
+    } else if object.is_extensible(vm)? {
+        "Cyclic __proto__ value".into()
+    } else {
+        format!("{} is not extensible", vm.describe(object.into()))
+    };
+    Err(vm.type_error(message))
+}
+
+/// An array of the own keys that `is_wanted` takes.
+fn key_array(vm: &mut Vm, object: Gc<Object>, is_wanted: fn(&PropertyKey) -> bool) -> Completion {
+    let mut values = List::new();
+    for key in object.own_keys(vm)?.iter().filter(is_wanted) {
+        let value = key.to_value(vm);
+        values.push(vm, value);
+    }
+    Ok(Array::from_values(vm, &values).into())
+}

@@ -1,0 +1,21 @@
+//! The free names of the built-ins that are written in JavaScript.
+
+use camshaft_runtime::*;
+
+use crate::array::ArrayLike;
+
+pub static GLOBAL: BuiltinObject = BuiltinObject::ordinary(
+    None,
+    &[
+        Definition::method("arraySpeciesCreate", 2, array_species_create),
+        Definition::self_hosted("lengthOfArrayLike", include_str!("array/callbacks/length_of_array_like.js")),
+        Definition::method("throwEmptyReduce", 0, |vm, _| Err(vm.type_error(crate::array::EMPTY_REDUCE))),
+        Definition::method("throwNotCallable", 1, |vm, args| args.get(0).to_callable(vm).map(Value::from)),
+        Definition::method("toLength", 1, |vm, args| args.get(0).to_length(vm).map(Value::from)),
+    ],
+);
+
+fn array_species_create(vm: &mut Vm, args: Args) -> Completion {
+    let (original, length) = (args.get(0).to_object(vm)?, args.get(1).to_length(vm)?);
+    Ok(ArrayLike::of_species(vm, original, length)?.object.into())
+}

@@ -1,0 +1,68 @@
+//! What the library keeps for each runtime.
+
+use std::collections::HashMap;
+
+use camshaft_runtime::*;
+
+use crate::date::LocalZone;
+use crate::math::Random;
+use crate::protector::Verdicts;
+use crate::regexp::LastMatch;
+
+#[derive(Default)]
+pub struct State {
+    pub protectors: Verdicts,
+    shapes: [Option<Gc<Shape>>; CachedShape::COUNT],
+    /// The arrays that are being joined, outermost first.
+    pub joining: Vec<Gc<Object>>,
+    pub last_match: Option<LastMatch>,
+    /// The symbols of `Symbol.for`, by their descriptions, which are atoms.
+    pub symbol_registry: HashMap<Gc<JsString>, Gc<Symbol>>,
+    pub random: Random,
+    pub zone: Option<LocalZone>,
+}
+
+impl LibraryState for State {}
+
+impl Trace for State {
+    fn trace(&self, tracer: &mut Tracer) {
+        let State { shapes, joining, last_match, symbol_registry, protectors: _, random: _, zone: _ } = self;
+        shapes.trace(tracer);
+        joining.trace(tracer);
+        last_match.trace(tracer);
+        symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
+    }
+}
+
+/// The shapes of the objects that built-ins return with their properties in place.
+#[derive(Clone, Copy)]
+pub enum CachedShape {
+    IteratorResult,
+    Match,
+}
+
+impl CachedShape {
+    const COUNT: usize = CachedShape::Match as usize + 1;
+
+    #[inline]
+    pub fn get(self, vm: &mut Vm) -> Gc<Shape> {
+        vm.state::<State>().shapes[self as usize].unwrap_or_else(|| self.make(vm))
+    }
+
+    #[cold]
+    fn make(self, vm: &mut Vm) -> Gc<Shape> {
+        let names = vm.names;
+        let shape = match self {
+            CachedShape::IteratorResult => record_shape(vm, [names.value, names.done].into_iter()),
+            CachedShape::Match => Array::shape_with(vm, &[names.index, names.input, names.groups]),
+        };
+        *vm.state::<State>().shapes[self as usize].insert(shape)
+    }
+}
+
+/// The shape of plain objects with just these properties. The keys are distinct, and none is an index.
+pub fn record_shape(vm: &mut Vm, keys: impl ExactSizeIterator<Item = PropertyKey>) -> Gc<Shape> {
+    let prototype = vm.builtin(Builtin::ObjectPrototype);
+    let slots = (keys.len() as u32).next_multiple_of(2).min(Shape::MAX_INLINE_SLOTS);
+    Shape::root(vm, Some(prototype), CellType::Object, slots).with_keys(vm, keys)
+}
