@@ -51,7 +51,15 @@ const fn restricted(name: &'static str) -> Definition {
     Definition::computed(name, make).with_attributes(Attributes::CONFIGURABLE.with(Attributes::ACCESSOR, true))
 }
 
-fn throw_type_error(vm: &mut Vm, _: Args) -> Completion {
+fn throw_type_error(vm: &mut Vm, args: Args) -> Completion {
+    // Old code reads `caller` and `arguments` of sloppy functions, which inherit these accessors.
+    if args
+        .this()
+        .downcast::<Function>()
+        .is_some_and(|function| function.is_constructor() && !function.literal().is_strict)
+    {
+        return Ok(Value::NULL);
+    }
     Err(vm.type_error(
         "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments \
          objects for calls to them",

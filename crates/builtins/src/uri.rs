@@ -29,7 +29,7 @@ fn malformed(vm: &mut Vm) -> Throw {
     vm.throw_error(ErrorKind::Uri, "URI malformed")
 }
 
-fn hex_digits(byte: u8) -> [u8; 2] {
+pub fn hex_digits(byte: u8) -> [u8; 2] {
     [byte >> 4, byte & 15].map(|digit| b"0123456789ABCDEF"[usize::from(digit)])
 }
 

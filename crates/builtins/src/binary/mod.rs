@@ -1,6 +1,7 @@
 //! `ArrayBuffer`, and its views: `DataView` and the typed arrays.
 
 mod buffer;
+mod byte_text;
 mod data_view;
 mod typed_callbacks;
 mod typed_constructor;

@@ -45,7 +45,7 @@ fn bad_length(shown: impl std::fmt::Display) -> String {
     format!("Invalid typed array length: {shown}")
 }
 
-fn allocate(vm: &mut Vm, prototype: Gc<Object>, kind: TypedKind, length: u64) -> Completion<Gc<TypedArray>> {
+pub fn allocate(vm: &mut Vm, prototype: Gc<Object>, kind: TypedKind, length: u64) -> Completion<Gc<TypedArray>> {
     let buffer_prototype = vm.builtin(Builtin::ArrayBufferPrototype);
     let buffer = ArrayBuffer::new(vm, buffer_prototype, length * u64::from(kind.size()))?;
     Ok(TypedArray::new(vm, prototype, kind, buffer, 0, length as usize))

@@ -2,6 +2,7 @@
 
 use camshaft_runtime::*;
 
+use super::byte_text::{FROM_BASE64, FROM_HEX, SET_FROM_BASE64, SET_FROM_HEX, TO_BASE64, TO_HEX};
 use super::typed_constructor::construct;
 use crate::definitions::{Class, prototype};
 
@@ -12,7 +13,7 @@ pub struct Description {
 }
 
 macro_rules! typed_kinds {
-    ($($class:ident: $kind:ident, $constructor:ident, $prototype:ident;)*) => {
+    ($($class:ident: $kind:ident, $constructor:ident, $prototype:ident $(, [$($function:expr),*], [$($method:expr),*])?;)*) => {
         pub fn describe(kind: TypedKind) -> Description {
             match kind {
                 $(TypedKind::$kind => Description {
@@ -27,11 +28,11 @@ macro_rules! typed_kinds {
             constructor: BuiltinObject::function(
                 Builtin::TypedArray,
                 Native::constructor(stringify!($constructor), 3, |vm, args| construct(vm, args, TypedKind::$kind)),
-                &[prototype(Builtin::$prototype), element_size(TypedKind::$kind)],
+                &[prototype(Builtin::$prototype), element_size(TypedKind::$kind), $($($function),*)?],
             ),
             prototype: BuiltinObject::ordinary(
                 Some(Builtin::TypedArrayPrototype),
-                &[Definition::builtin("constructor", Builtin::$constructor), element_size(TypedKind::$kind)],
+                &[Definition::builtin("constructor", Builtin::$constructor), element_size(TypedKind::$kind), $($($method),*)?],
             ),
         };)*
     };
@@ -43,7 +44,8 @@ const fn element_size(kind: TypedKind) -> Definition {
 
 typed_kinds! {
     INT8: Int8, Int8Array, Int8ArrayPrototype;
-    UINT8: Uint8, Uint8Array, Uint8ArrayPrototype;
+    UINT8: Uint8, Uint8Array, Uint8ArrayPrototype,
+        [FROM_BASE64, FROM_HEX], [SET_FROM_BASE64, SET_FROM_HEX, TO_BASE64, TO_HEX];
     UINT8_CLAMPED: Uint8Clamped, Uint8ClampedArray, Uint8ClampedArrayPrototype;
     INT16: Int16, Int16Array, Int16ArrayPrototype;
     UINT16: Uint16, Uint16Array, Uint16ArrayPrototype;

@@ -91,8 +91,10 @@ impl Replacement {
 
     fn push_replacement(&mut self, vm: &mut Vm, matched: Range<usize>, site: Site) -> Completion<()> {
         let text = match self.replacer {
-            Replacer::Literal(text) => text,
-            Replacer::Template(template) => return self.expand(vm, template, matched, site),
+            Replacer::Literal(text) if site.groups().is_none() => text,
+            Replacer::Literal(template) | Replacer::Template(template) => {
+                return self.expand(vm, template, matched, site);
+            }
             Replacer::Function(function) => {
                 while self.arguments.pop().is_some() {}
                 for index in 0..site.count(vm) {
