@@ -1,5 +1,7 @@
 //! Finite numbers that are not negative, as text with a given number of digits or in a given radix.
 
+use camshaft_runtime::number::with_number_text;
+
 /// No double has more decimal places than this.
 const ALL_PLACES: usize = 1074;
 
@@ -15,14 +17,19 @@ fn spell(digits: &[u8]) -> String {
     digits.iter().filter_map(|&digit| char::from_digit(digit.into(), 36)).collect()
 }
 
+fn split_exponent(text: &str) -> (&str, i32) {
+    let (significand, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    (significand, exponent.parse().expect("an exponent is an integer"))
+}
+
 /// The digits and the exponent that `format` gives for `places`, but with ties rounded up where Rust rounds to even.
 /// A carry adds a digit at the front.
 fn round_half_up(places: usize, format: impl Fn(usize) -> String) -> (String, i32) {
     let parse = |places| {
         let text = format(places);
-        let (significand, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        let (significand, exponent) = split_exponent(&text);
         let digits: Vec<u8> = significand.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
-        (digits, exponent.parse().expect("an exponent is an integer"), places)
+        (digits, exponent, places)
     };
     // One more digit decides, unless it is a five that may itself have been rounded up.
     let (mut digits, exponent, parsed) =
@@ -65,8 +72,18 @@ pub fn fixed(number: f64, places: usize) -> String {
 pub fn exponential(number: f64, places: Option<usize>) -> String {
     match places {
         Some(places) => with_exponent(significant_digits(number, places + 1)),
-        None => format!("{number:e}").replace('e', "e+").replace("+-", "-"),
+        None if number == 0.0 => exponential(number, Some(0)),
+        None => with_exponent(shortest_digits(number)),
     }
+}
+
+/// The digits that `toString` gives a positive number, and the power of ten of the first.
+fn shortest_digits(number: f64) -> (String, i32) {
+    let text = with_number_text(number, |chars| chars.to_string());
+    let (significand, exponent) = split_exponent(&text);
+    let (point, digits) = (significand.find('.').unwrap_or(significand.len()), significand.replace('.', ""));
+    let zeros = digits.len() - digits.trim_start_matches('0').len();
+    (digits.trim_matches('0').into(), exponent + point as i32 - 1 - zeros as i32)
 }
 
 pub fn precision(number: f64, count: usize) -> String {
