@@ -5,7 +5,7 @@ use std::ops::Range;
 use camshaft_runtime::*;
 
 use super::array_like::{array_length, check_length, species};
-use super::{ArrayLike, is_array};
+use super::{ArrayLike, as_plain_array, is_array};
 use crate::construction::coercible_receiver;
 use crate::position::{clamped, in_memory, relative, relative_index, relative_range};
 use crate::sort::{sort_values, to_comparator};
@@ -18,12 +18,40 @@ fn spreadable(vm: &mut Vm, value: Value) -> Completion<Option<ArrayLike>> {
     is_spread.then(|| ArrayLike::new(vm, object)).transpose()
 }
 
+/// Joins plain arrays and primitives, which cannot run JavaScript, in one allocation.
+fn concat_plain(vm: &mut Vm, items: impl Iterator<Item = Value> + Clone) -> Option<Gc<Array>> {
+    let length = items.clone().try_fold(0u32, |length, item| {
+        length.checked_add(if item.as_object().is_some() { as_plain_array(vm, item)?.0.length() } else { 1 })
+    })?;
+    let prototype = vm.builtin(Builtin::ArrayPrototype);
+    let mut chain = std::iter::successors(Some(prototype), |each| each.prototype(vm)).skip(1);
+    let is_usual_chain =
+        chain.next().is_some_and(|parent| parent.cell_type() == CellType::Object) && chain.next().is_none();
+    if !is_usual_chain || prototype.has_property(vm, vm.names.symbol_is_concat_spreadable).ok()? {
+        return None;
+    }
+    let result = Array::with_capacity(vm, length)?;
+    for item in items {
+        match item.downcast::<Array>() {
+            Some(array) => _ = result.extend_dense(vm, &array, 0..array.length() as usize),
+            None => result.push(vm, item),
+        }
+    }
+    Some(result)
+}
+
 /// <https://tc39.es/ecma262/#sec-array.prototype.concat>
 pub fn concat(vm: &mut Vm, args: Args) -> Completion {
     let first = coercible_receiver(vm, args, "Array")?.to_object(vm)?;
     let species = species(vm, first)?;
+    let items = std::iter::once(first.into()).chain(args.iter().copied());
+    if species.is_none()
+        && let Some(result) = concat_plain(vm, items.clone())
+    {
+        return Ok(result.into());
+    }
     let mut result = ArrayLike::construct(vm, species, 0)?;
-    for &item in [first.into()].iter().chain(&*args) {
+    for item in items {
         let source = spreadable(vm, item)?;
         let length = check_length(vm, result.length + source.map_or(1, |source| source.length))?;
         match source {

@@ -94,6 +94,9 @@ fn replace_occurrences(vm: &mut Vm, args: Args, most: usize) -> Completion {
     replacement.finish(vm)
 }
 
+/// Few splits make more pieces than this.
+const USUAL_PIECES: usize = 15;
+
 pub fn split_limit(vm: &mut Vm, limit: Value) -> Completion<usize> {
     Ok(if limit.is_undefined() { u32::MAX } else { limit.to_uint32(vm)? } as usize)
 }
@@ -106,7 +109,7 @@ pub fn split(vm: &mut Vm, args: Args) -> Completion {
     let (subject, limit) = (args.this().to_string(vm)?, split_limit(vm, args.get(1))?);
     let separator = super::optional_string(vm, args.get(0))?;
     let (text, separator) = (subject.chars(vm), separator.as_ref().map(|separator| separator.chars(vm)));
-    let (mut pieces, mut start) = (List::new(), 0);
+    let (mut pieces, mut start) = (List::with_capacity(vm, text.len().min(USUAL_PIECES)), 0);
     while pieces.len() < limit && start <= text.len() {
         vm.poll_interrupt()?;
         let (end, skipped) = match separator {

@@ -47,6 +47,9 @@ fn scan(mut text: impl Iterator<Item = u16>, needle: impl Iterator<Item = u16>) 
 /// Up to this length, comparing a needle at each candidate is still linear and needs no table.
 const SHORT_NEEDLE: usize = 16;
 
+/// Up to this length, preparing a vector search costs more than it saves.
+const SHORT_TEXT: usize = 128;
+
 /// The first occurrence at or after `from`.
 #[inline]
 pub fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
@@ -58,6 +61,9 @@ pub fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
         _ if needle.is_empty() => Some(0),
         Chars::Latin1(bytes) => with_narrow(needle, |needle| match *needle {
             [byte] => memchr::memchr(byte, bytes),
+            [first, ..] if bytes.len() <= SHORT_TEXT => {
+                memchr::memchr_iter(first, bytes).find(|&at| bytes[at..].starts_with(needle))
+            }
             _ => memmem::find(bytes, needle),
         }),
         Chars::Utf16(units) if needle.len() <= SHORT_NEEDLE => {

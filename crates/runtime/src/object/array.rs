@@ -269,6 +269,14 @@ impl Array {
         true
     }
 
+    /// An empty array with room for `capacity` elements, unless that is too many to be dense.
+    pub fn with_capacity(vm: &mut Vm, capacity: u32) -> Option<Gc<Array>> {
+        let store = (capacity as usize <= MAX_DENSE_LENGTH as usize).then(|| Store::with_room_for(vm, capacity as usize))?;
+        store.set_kind(ElementsKind::PACKED_SMI);
+        let shape = vm.array_shape(ElementsKind::PACKED_SMI);
+        Some(Array::with_store(vm, shape, store, 0))
+    }
+
     /// A packed array with all the values of a store that has no holes.
     pub fn copy_of(vm: &mut Vm, values: &Store) -> Gc<Array> {
         Array::copy_range(vm, ElementsKind::PACKED, values, 0..values.capacity())
