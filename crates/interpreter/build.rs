@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use camshaft_abi::calls::Stub;
 use camshaft_abi::cell::Header;
-use camshaft_abi::layout::{code, function, store};
 use camshaft_abi::frame;
+use camshaft_abi::layout::{code, function, store};
 use camshaft_bytecode::{Opcode, OperandKind, Scale};
 use camshaft_handlers::roles::BYTECODE;
 use camshaft_handlers::{Assembler, Handler, Tier, at, emit_stub, frame_field};

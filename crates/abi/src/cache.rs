@@ -85,10 +85,12 @@ impl Entry {
 
     pub const EMPTY: Entry = Entry::new(ShapeId::NONE, Action::InlineField);
 
+    #[inline]
     pub const fn new(shape: ShapeId, action: Action) -> Entry {
         Entry { shape, action: action as u8, flags: 0, offset: 0, new_shape: shape, data: 0 }
     }
 
+    #[inline]
     pub const fn action(&self) -> Action {
         Action::ALL[self.action as usize]
     }
@@ -133,6 +135,7 @@ impl MegamorphicLine {
     /// Keys are addresses, so their low bits say nothing; shifting the shape keeps the two from cancelling.
     pub const SHAPE_SHIFT: u32 = 13;
 
+    #[inline]
     pub const fn index(shape: ShapeId, key: u64) -> usize {
         let mixed = (shape.0 << Self::SHAPE_SHIFT).wrapping_add(shape.0).wrapping_add(key as u32);
         (mixed.wrapping_mul(Self::MULTIPLIER) >> (32 - Self::COUNT_LOG2)) as usize

@@ -105,6 +105,7 @@ impl Header {
     pub const EXTRA: i32 = 6;
     pub const GC: i32 = 7;
 
+    #[inline]
     pub const fn new(cell_type: CellType, word: u32, flags: u8) -> Header {
         let (word, flags) = (Cell::new(word), Cell::new(flags));
         Header { word, cell_type, flags, extra: Cell::new(0), gc: Cell::new(GcState::Young) }
@@ -115,14 +116,17 @@ impl Header {
         word as u64 | (cell_type as u64) << 32 | (flags as u64) << 40
     }
 
+    #[inline]
     pub fn has(&self, flags: u8) -> bool {
         self.flags.get() & flags != 0
     }
 
+    #[inline]
     pub fn set(&self, flags: u8) {
         self.flags.set(self.flags.get() | flags);
     }
 
+    #[inline]
     pub fn clear(&self, flags: u8) {
         self.flags.set(self.flags.get() & !flags);
     }
@@ -143,6 +147,7 @@ crate::indexed_enum! {
 }
 
 impl TypedKind {
+    #[inline]
     pub const fn size(self) -> u8 {
         use TypedKind::*;
         match self {
@@ -180,6 +185,7 @@ impl ElementsKind {
     pub const HOLEY: ElementsKind = ElementsKind::Dense { contents: FieldType::Any, holey: true };
 
     /// The least dense kind that admits all that this one does, `contents`, and holes if `holey`.
+    #[inline]
     pub fn widened(self, contents: FieldType, holey: bool) -> ElementsKind {
         match self {
             ElementsKind::Dense { contents: old, holey: was_holey } => {

@@ -23,16 +23,19 @@ pub const SMI_TAG: u64 = 0xFFFE << 48;
 pub const DOUBLE_OFFSET: u64 = 1 << 49;
 pub const NOT_CELL_MASK: u64 = SMI_TAG | NULL;
 
+#[inline]
 pub const fn box_smi(value: i32) -> u64 {
     SMI_TAG | value as u32 as u64
 }
 
 /// Boxes a double that arithmetic produced. A NaN from anywhere else must be made canonical first.
+#[inline]
 pub const fn box_double(value: f64) -> u64 {
     value.to_bits().wrapping_add(DOUBLE_OFFSET)
 }
 
 /// Boxes a number as a Smi if it is one.
+#[inline]
 pub const fn box_number(value: f64) -> u64 {
     match exact_i32(value) {
         Some(integer) => box_smi(integer),
@@ -41,18 +44,22 @@ pub const fn box_number(value: f64) -> u64 {
     }
 }
 
+#[inline]
 pub const fn box_boolean(value: bool) -> u64 {
     FALSE | value as u64
 }
 
+#[inline]
 pub const fn is_cell(bits: u64) -> bool {
     bits & NOT_CELL_MASK == 0 && bits != HOLE
 }
 
+#[inline]
 pub const fn as_smi(bits: u64) -> Option<i32> {
     if bits >= SMI_TAG { Some(bits as i32) } else { None }
 }
 
+#[inline]
 pub const fn as_number(bits: u64) -> Option<f64> {
     match as_smi(bits) {
         Some(integer) => Some(integer as f64),
@@ -62,12 +69,14 @@ pub const fn as_number(bits: u64) -> Option<f64> {
 }
 
 /// The integer that `value` is exactly. Minus zero is none.
+#[inline]
 pub const fn exact_i32(value: f64) -> Option<i32> {
     let integer = value as i32;
     if (integer as f64).to_bits() == value.to_bits() { Some(integer) } else { None }
 }
 
 /// <https://tc39.es/ecma262/#sec-toint32>
+#[inline]
 pub const fn wrap_to_i32(value: f64) -> i32 {
     if value.abs() < i64::MAX as f64 {
         return value as i64 as i32;
@@ -89,10 +98,12 @@ crate::indexed_enum! {
 }
 
 impl FieldType {
+    #[inline]
     pub const fn floor(self) -> u64 {
         [SMI_TAG, DOUBLE_OFFSET, 0][self as usize]
     }
 
+    #[inline]
     pub const fn of(bits: u64) -> FieldType {
         match bits {
             SMI_TAG.. => FieldType::Smi,

@@ -92,7 +92,8 @@ pub fn compile(input: &Input) -> Output {
     let bytecode = input.bytecode;
     let mut asm = Assembler::default();
     let (parameter_count, frame_size) = (bytecode.parameter_count, frame::size(bytecode.local_count));
-    let finish_entry = emit_entry(&mut asm, Some(EntryShape { parameter_count, frame_size, feedback: input.feedback_address }));
+    let finish_entry =
+        emit_entry(&mut asm, Some(EntryShape { parameter_count, frame_size, feedback: input.feedback_address }));
 
     let labels = vec![None; bytecode.code.len() + 1];
     let mut tier = Baseline { input, instruction: bytecode.instruction_at(0), labels, throw: asm.label() };

@@ -29,11 +29,13 @@ impl Register {
         self.0
     }
 
+    #[inline]
     pub const fn local_index(self) -> Option<u32> {
         if self.0 < 0 { Some((-self.0 - Self::HEADER_WORDS - 1) as u32) } else { None }
     }
 
     /// A numbering without gaps: the receiver, the parameters, then the locals.
+    #[inline]
     pub const fn dense_index(self, parameter_count: u32) -> usize {
         match self.local_index() {
             Some(local) => (1 + parameter_count + local) as usize,
@@ -155,6 +157,7 @@ pub enum Scale {
 impl OperandKind {
     /// Only registers are single bytes. Pools, vectors and jumps outgrow a byte in just the functions that are
     /// hot, and a second byte costs less there than dispatching on a prefix.
+    #[inline]
     pub const fn bytes(self, scale: Scale) -> usize {
         use OperandKind::*;
         match (scale, self) {
@@ -164,6 +167,7 @@ impl OperandKind {
         }
     }
 
+    #[inline]
     pub const fn is_signed(self) -> bool {
         use OperandKind::*;
         matches!(self, Out | In | InRange | OutRange | Smi | Target)

@@ -211,6 +211,7 @@ impl Opcode {
     /// The most operands that any instruction has.
     pub const MAX_OPERANDS: usize = 7;
 
+    #[inline]
     pub const fn operands(self) -> &'static [OperandKind] {
         OPERANDS[self as usize]
     }
@@ -226,16 +227,19 @@ impl Opcode {
     }
 
     /// The length of the opcode and its operands, without a prefix.
+    #[inline]
     pub const fn length(self, scale: Scale) -> usize {
         self.operand_offset(self.operands().len(), scale)
     }
 
     /// The position of the `nth` operand of a kind.
+    #[inline]
     pub fn position_of(self, kind: OperandKind, nth: usize) -> Option<usize> {
         self.operands().iter().enumerate().filter(|(_, each)| **each == kind).nth(nth).map(|(index, _)| index)
     }
 
     /// The kind of the instruction's feedback, which is always its last operand.
+    #[inline]
     pub const fn slot_kind(self) -> Option<SlotKind> {
         match self.operands().last() {
             Some(Slot(kind)) => Some(*kind),
@@ -244,6 +248,7 @@ impl Opcode {
     }
 
     /// Whether control can go on to the next instruction.
+    #[inline]
     pub const fn falls_through(self) -> bool {
         !matches!(self, Opcode::Jump | Opcode::Loop | Opcode::Return | Opcode::ReturnUndefined | Opcode::Throw)
     }

@@ -159,6 +159,31 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// `%name(...)`. Those that the standard library's JavaScript uses are single instructions.
+    pub fn native_call(&mut self, name: Name, arguments: &[Expr], position: u32, dst: Register) {
+        match (self.unit.text(name).to_string().as_str(), arguments) {
+            ("Call", &[function, receiver, ref rest @ ..]) => {
+                let callee = Callee { function: self.value(function), receiver: Some(self.value(receiver)) };
+                let arguments = self.arguments(rest, position);
+                self.emit_call(dst, callee, arguments, position);
+            }
+            ("ToObject", &[value]) => {
+                let value = self.value(value);
+                self.emit_at(position, Opcode::ToObject, (dst, value));
+            }
+            ("DefineElement", &[object, key, value]) => {
+                let operands = (self.value(object), self.value(key), self.value(value));
+                self.emit_at(position, Opcode::DefineElement, operands);
+                self.emit(Opcode::LoadUndefined, dst);
+            }
+            _ => {
+                let (name, array) = (self.string_constant(name), self.temporary());
+                self.array(arguments, array);
+                self.runtime_at(Some(position), dst, RuntimeFunction::CallNative, &[name.into(), array.into()]);
+            }
+        }
+    }
+
     fn possible_eval(&mut self, call: &Call, callee: Callee, context: Context, position: u32, dst: Register) {
         let arguments = self.arguments(call.arguments, position);
         let source = match arguments {

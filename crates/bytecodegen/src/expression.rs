@@ -92,16 +92,7 @@ impl Emitter<'_, '_> {
                     &[specifier.into(), options],
                 );
             }
-            Expr::NativeCall(name, list) => {
-                let (name, arguments) = (self.string_constant(name), self.temporary());
-                self.array(list.items, arguments);
-                self.runtime_at(
-                    Some(list.position),
-                    dst,
-                    RuntimeFunction::CallNative,
-                    &[name.into(), arguments.into()],
-                );
-            }
+            Expr::NativeCall(name, list) => self.native_call(name, list.items, list.position, dst),
             Expr::ImportMeta => self.fail(syntax_error(0, "Modules are not supported yet")),
             Expr::Spread(_) | Expr::Elision | Expr::Unbuilt(_) => unreachable!("not an expression on its own"),
         }

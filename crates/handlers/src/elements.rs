@@ -100,7 +100,8 @@ impl Assembler {
 
     pub(crate) fn load_typed_element(&mut self, kind: TypedKind, dst: Gpr, access: ElementAccess, past_end: Label) {
         self.scope(|asm| {
-            let (element, double, done) = (asm.typed_element(kind, dst, access, past_end), asm.float_temp(), asm.label());
+            let (element, double, done) =
+                (asm.typed_element(kind, dst, access, past_end), asm.float_temp(), asm.label());
             if kind.is_float() {
                 asm.load_typed_float(kind, double, element);
                 asm.canonicalize_nan(double);

@@ -210,7 +210,11 @@ impl<'a> Handler<'a> {
     pub(crate) fn likely_actions(&self, actions: &[Action]) -> Vec<Action> {
         let first = self.tier.feedback().map(Entry::from_words);
         let is_cached = |entry: Entry| !matches!(entry.shape, ShapeId::NONE | ShapeId::MEGAMORPHIC);
-        actions.iter().copied().filter(|&action| first.is_none_or(|entry| is_cached(entry) && entry.action() == action)).collect()
+        actions
+            .iter()
+            .copied()
+            .filter(|&action| first.is_none_or(|entry| is_cached(entry) && entry.action() == action))
+            .collect()
     }
 
     pub(crate) fn save_position(&mut self) {
@@ -240,7 +244,7 @@ impl<'a> Handler<'a> {
                 OperandKind::Smi => self.load_boxed_smi(argument),
                 OperandKind::Constant => self.load_constant(argument),
                 OperandKind::Slot(_) => self.load_slot_address(argument),
-                OperandKind::InRange => {
+                OperandKind::InRange | OperandKind::OutRange => {
                     let first = self.word_at(FP, 0, (kind, 0), argument);
                     self.lea(argument, first);
                 }

@@ -35,6 +35,7 @@ impl Block {
         Block(unsafe { NonNull::new_unchecked(start) })
     }
 
+    #[inline]
     fn header(&self) -> &BlockHeader {
         // SAFETY: a block's memory stays mapped as long as its heap, and zeroes are a valid header.
         unsafe { self.0.as_ref() }
@@ -44,6 +45,7 @@ impl Block {
         self.0.as_ptr().addr()
     }
 
+    #[inline]
     pub fn cell_size(self) -> usize {
         self.header().cell_size.get() as usize
     }

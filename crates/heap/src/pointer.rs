@@ -17,12 +17,14 @@ pub struct Gc<T>(NonNull<T>);
 impl<T> Gc<T> {
     /// # Safety
     /// `pointer` is a live cell that holds a `T`.
+    #[inline]
     pub unsafe fn from_pointer<U>(pointer: NonNull<U>) -> Gc<T> {
         Gc(pointer.cast())
     }
 
     /// # Safety
     /// `address` is a live cell that holds a `T`.
+    #[inline]
     pub unsafe fn from_address(address: usize) -> Gc<T> {
         // SAFETY: no cell is at address zero.
         Gc(unsafe { NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address)) })
@@ -30,27 +32,33 @@ impl<T> Gc<T> {
 
     /// # Safety
     /// The cell holds a `U`.
+    #[inline]
     pub unsafe fn cast<U>(self) -> Gc<U> {
         Gc(self.0.cast())
     }
 
+    #[inline]
     pub fn address(self) -> usize {
         self.0.as_ptr().expose_provenance()
     }
 
+    #[inline]
     pub fn as_ptr(self) -> *mut T {
         self.0.as_ptr()
     }
 
+    #[inline]
     pub fn header(&self) -> &Header {
         // SAFETY: every cell starts with a header.
         unsafe { self.header_pointer().as_ref() }
     }
 
+    #[inline]
     pub fn erase(self) -> Gc<Header> {
         Gc(self.header_pointer())
     }
 
+    #[inline]
     pub(crate) fn header_pointer(self) -> CellPointer {
         self.0.cast()
     }
@@ -64,6 +72,7 @@ impl<T> Gc<T> {
     }
 
     /// The bytes that the cell occupies, which may be more than were asked for.
+    #[inline]
     pub fn size(self) -> usize {
         match large::prefix_of(self.header_pointer()) {
             Some(prefix) => prefix.size,
@@ -75,6 +84,7 @@ impl<T> Gc<T> {
 impl<T> Deref for Gc<T> {
     type Target = T;
 
+    #[inline]
     fn deref(&self) -> &T {
         // SAFETY: the cell is alive while this pointer, or one derived from it, is on the stack.
         unsafe { self.0.as_ref() }
@@ -82,6 +92,7 @@ impl<T> Deref for Gc<T> {
 }
 
 impl<T> Clone for Gc<T> {
+    #[inline]
     fn clone(&self) -> Gc<T> {
         *self
     }
@@ -90,6 +101,7 @@ impl<T> Clone for Gc<T> {
 impl<T> Copy for Gc<T> {}
 
 impl<T> PartialEq for Gc<T> {
+    #[inline]
     fn eq(&self, other: &Gc<T>) -> bool {
         self.0 == other.0
     }
@@ -108,10 +120,12 @@ impl<T> Hash for Gc<T> {
 pub struct Field<T>(Cell<T>);
 
 impl<T: Copy> Field<T> {
+    #[inline]
     pub const fn new(value: T) -> Field<T> {
         Field(Cell::new(value))
     }
 
+    #[inline]
     pub fn get(&self) -> T {
         self.0.get()
     }

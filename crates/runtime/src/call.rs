@@ -166,6 +166,10 @@ impl Vm {
 
     /// The arguments of `apply`, in a store of just their number.
     pub(crate) fn list_arguments(&mut self, array_like: Value) -> Completion<Gc<Store>> {
-        if array_like.is_nullish() { Ok(self.empty_store()) } else { Ok(array_like.to_argument_list(self)?.into_store(self)) }
+        if array_like.is_nullish() {
+            Ok(self.empty_store())
+        } else {
+            Ok(array_like.to_argument_list(self)?.into_store(self))
+        }
     }
 }

@@ -133,13 +133,21 @@ impl FunctionCode {
         self.bytecode_address.set(bytecode.code.as_ptr().expose_provenance());
         self.frame_size.set(frame::size(bytecode.local_count));
         self.parameter_count.set(parameters);
-        self.least_argument_word.set(if parameters > MIN_ARGUMENT_SLOTS { argument_word::new(parameters) as u32 } else { 0 });
+        self.least_argument_word.set(if parameters > MIN_ARGUMENT_SLOTS {
+            argument_word::new(parameters) as u32
+        } else {
+            0
+        });
         self.entry.set(vm.context.stubs[Stub::InterpreterEntry as usize]);
         Ok(())
     }
 
     fn link_constant(&self, vm: &mut Vm, constant: &Constant, index: ConstantIndex) -> Completion {
-        fn store<T>(vm: &mut Vm, items: &[T], mut link: impl FnMut(&mut Vm, &T) -> Completion<Option<Value>>) -> Completion {
+        fn store<T>(
+            vm: &mut Vm,
+            items: &[T],
+            mut link: impl FnMut(&mut Vm, &T) -> Completion<Option<Value>>,
+        ) -> Completion {
             let store = Store::new(vm, items.len());
             for (index, item) in items.iter().enumerate() {
                 let value = link(vm, item)?;
@@ -157,10 +165,13 @@ impl FunctionCode {
             Constant::Function(literal) => FunctionCode::new(vm, literal.clone(), self.source.clone()).into(),
             Constant::Scope(layout) => ScopeDescriptor::new(vm, layout.clone()).into(),
             Constant::Keys(keys) => store(vm, keys, |vm, key| Ok(Some(vm.intern(key.into()).into())))?,
-            Constant::Elements(elements) => store(vm, elements, |vm, each| self.link_constant(vm, each, index).map(Some))?,
+            Constant::Elements(elements) => {
+                store(vm, elements, |vm, each| self.link_constant(vm, each, index).map(Some))?
+            }
             Constant::Slots(slots) => store(vm, slots, |_, slot| Ok(slot.map(Value::from)))?,
             Constant::Switch(table) => {
-                let words: Vec<i32> = [table.first].into_iter().chain(table.targets.iter().map(|&to| to as i32)).collect();
+                let words: Vec<i32> =
+                    [table.first].into_iter().chain(table.targets.iter().map(|&to| to as i32)).collect();
                 store(vm, &words, |_, &word| Ok(Some(word.into())))?
             }
             Constant::RegExp { .. } | Constant::Template(_) | Constant::Declarations(_) | Constant::EvalSite(_) => {

@@ -60,7 +60,8 @@ impl Vm {
         }
         let statistics = self.heap.finish_collection(collection);
         if let Some(started) = started {
-            let [before, after] = [statistics.bytes_before, statistics.bytes_after].map(|bytes| bytes as f64 / f64::from(1 << 20));
+            let [before, after] =
+                [statistics.bytes_before, statistics.bytes_after].map(|bytes| bytes as f64 / f64::from(1 << 20));
             let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
             println!("[{generation:?} collection: {before:.1} -> {after:.1} MB, {milliseconds:.2} ms]");
         }

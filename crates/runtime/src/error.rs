@@ -6,8 +6,8 @@ use camshaft_heap::{Gc, Trace, Tracer};
 
 use crate::stack::Activation;
 use crate::{
-    Array, Attributes, Builtin, Completion, Function, JsString, Location, NativeFunction, Object, Property, PropertyKey, StringBuilder, Throw,
-    Unpacked, Value, Vm, cell,
+    Array, Attributes, Builtin, Completion, Function, JsString, Location, NativeFunction, Object, Property,
+    PropertyKey, StringBuilder, Throw, Unpacked, Value, Vm, cell,
 };
 
 const STACK_TRACE_LIMIT: usize = 10;
@@ -121,7 +121,11 @@ impl Vm {
     }
 
     pub(crate) fn terminate(&mut self) -> Throw {
-        self.thrown = Thrown { value: None, activations: self.visible_activations().take(STACK_TRACE_LIMIT).collect(), location: None };
+        self.thrown = Thrown {
+            value: None,
+            activations: self.visible_activations().take(STACK_TRACE_LIMIT).collect(),
+            location: None,
+        };
         Throw(())
     }
 
@@ -140,7 +144,11 @@ impl Vm {
         };
         let thrown = std::mem::take(&mut self.thrown);
         let stack: Vec<StackFrame> = thrown.activations.iter().map(Activation::describe).collect();
-        Exception { description, location: thrown.location.or(stack.first().map(|frame| frame.location.clone())), stack }
+        Exception {
+            description,
+            location: thrown.location.or(stack.first().map(|frame| frame.location.clone())),
+            stack,
+        }
     }
 
     #[cold]
@@ -242,7 +250,11 @@ impl Vm {
 
 impl Activation {
     fn describe(&self) -> StackFrame {
-        StackFrame { function: self.code.literal.name.to_string(), is_construct: self.is_construct, location: self.location() }
+        StackFrame {
+            function: self.code.literal.name.to_string(),
+            is_construct: self.is_construct,
+            location: self.location(),
+        }
     }
 
     /// A call's position is that of the callee's last name, or of `new`.

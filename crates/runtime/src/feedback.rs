@@ -53,7 +53,10 @@ impl FeedbackVector {
 
     fn allocate(vm: &mut Vm, code: Option<Gc<FunctionCode>>, words: u32) -> Gc<FeedbackVector> {
         let header = Header::new(CellType::FeedbackVector, words, 0);
-        vm.allocate_with_tail(FeedbackVector { header, budget: Cell::new(0), invocation_count: Cell::new(0), code }, 8 * words as usize)
+        vm.allocate_with_tail(
+            FeedbackVector { header, budget: Cell::new(0), invocation_count: Cell::new(0), code },
+            8 * words as usize,
+        )
     }
 
     pub(crate) fn scratch(vm: &mut Vm) -> Gc<FeedbackVector> {
@@ -104,8 +107,11 @@ impl FeedbackVector {
             match kind {
                 // A site whose closures keep dying would otherwise keep expecting the next one to last.
                 SlotKind::Call if is_dead(call::TARGET) => {
-                    let code = slot.cell(call::TARGET).and_then(cell::downcast::<Function>).map(|function| function.code);
-                    slot.word(call::TARGET).set(code.filter(|code| code.is_marked()).map_or(call::ANY_TARGET, |code| code.address() as u64));
+                    let code =
+                        slot.cell(call::TARGET).and_then(cell::downcast::<Function>).map(|function| function.code);
+                    slot.word(call::TARGET).set(
+                        code.filter(|code| code.is_marked()).map_or(call::ANY_TARGET, |code| code.address() as u64),
+                    );
                 }
                 SlotKind::Global | SlotKind::InstanceOf if is_dead(0) => slot.word(0).set(0),
                 SlotKind::ObjectLiteral if !shapes.survives(ShapeId(slot.word(0).get() as u32)) => slot.word(0).set(0),

@@ -17,7 +17,8 @@ use crate::realm::ShapeKind;
 use crate::shape::{Shape, Traits};
 use crate::watchpoints::Fact;
 use crate::{
-    Args, Attributes, Builtin, Bytes, Completion, HeapCell, JsString, Object, Property, Scope, Store, StringBuilder, Value, Vm, cell,
+    Args, Attributes, Builtin, Bytes, Completion, HeapCell, JsString, Object, Property, Scope, Store, StringBuilder,
+    Value, Vm, cell,
 };
 
 /// The function's `length`, `name` and `prototype` do not exist yet. Most closures never need them.
@@ -126,12 +127,14 @@ impl Function {
             None => {
                 let prototype = self.prototype_for_instances(vm, Builtin::ObjectPrototype)?;
                 prototype.make_watched(vm);
-                let shape = Shape::new_root(vm, Traits::initial(CellType::Object, Some(prototype)), Shape::MAX_INLINE_SLOTS);
+                let shape =
+                    Shape::new_root(vm, Traits::initial(CellType::Object, Some(prototype)), Shape::MAX_INLINE_SLOTS);
                 instances.shape.set(shape.id());
                 shape
             }
         };
-        if instances.header.get() == 0 && instances.count.replace(instances.count.get() + 1) == Self::LEARNING_INSTANCES {
+        if instances.header.get() == 0 && instances.count.replace(instances.count.get() + 1) == Self::LEARNING_INSTANCES
+        {
             // A constructor that recurses may not have finished any instance yet.
             shape.drop_slack(self.code.stores_to_this());
             instances.size.set(shape.instance_size() as u16);
@@ -185,8 +188,14 @@ impl NativeFunction {
         NativeFunction::with_prototype(vm, native, prototype, data)
     }
 
-    pub(crate) fn with_prototype(vm: &mut Vm, native: &'static Native, prototype: Gc<Object>, data: Option<Value>) -> Gc<NativeFunction> {
-        let (object, code) = (Object::base_of::<NativeFunction>(vm, prototype), vm.roots().native_code(native.intrinsic));
+    pub(crate) fn with_prototype(
+        vm: &mut Vm,
+        native: &'static Native,
+        prototype: Gc<Object>,
+        data: Option<Value>,
+    ) -> Gc<NativeFunction> {
+        let (object, code) =
+            (Object::base_of::<NativeFunction>(vm, prototype), vm.roots().native_code(native.intrinsic));
         let function = vm.allocate(NativeFunction { object, code, native, data });
         function.flags().set(LAZY_PROPERTIES | if native.is_constructor { CONSTRUCTOR } else { 0 });
         function.flags().extra.set(native.intrinsic as u8);
@@ -265,7 +274,12 @@ impl Object {
         self.add_named(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE), Addition::Literal);
         if function.is_some_and(|function| function.is_constructor() && !function.literal().is_class_constructor()) {
             let prototype = Object::new(vm);
-            prototype.add_named(vm, vm.names.constructor, Property::data(self.gc(), Attributes::HIDDEN), Addition::Literal);
+            prototype.add_named(
+                vm,
+                vm.names.constructor,
+                Property::data(self.gc(), Attributes::HIDDEN),
+                Addition::Literal,
+            );
             self.add_named(vm, vm.names.prototype, Property::data(prototype, Attributes::WRITABLE), Addition::Literal);
         }
     }

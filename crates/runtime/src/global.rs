@@ -41,7 +41,11 @@ impl Vm {
             slot.cache_global(self, cell);
             return cell.get(self).ok_or_else(|| self.uninitialized(name));
         }
-        if holder.has_property(self, name)? { holder.get(self, name) } else { undeclared.ok_or_else(|| self.not_defined(name)) }
+        if holder.has_property(self, name)? {
+            holder.get(self, name)
+        } else {
+            undeclared.ok_or_else(|| self.not_defined(name))
+        }
     }
 
     pub(crate) fn set_global(&mut self, name: PropertyKey, value: Value, slot: Slot) -> Completion {
@@ -73,7 +77,9 @@ impl Vm {
             let is_lexical = matches!(declaration.kind, GlobalKind::Let | GlobalKind::Const);
             if lexicals.find_named(self, name).is_some() || (is_lexical && fixed.is_some()) {
                 return Err(self.syntax_error(format!("Identifier '{name}' has already been declared")));
-            } else if declaration.kind == GlobalKind::Function && fixed.is_some_and(|fixed| fixed != Attributes::WRITABLE | Attributes::ENUMERABLE) {
+            } else if declaration.kind == GlobalKind::Function
+                && fixed.is_some_and(|fixed| fixed != Attributes::WRITABLE | Attributes::ENUMERABLE)
+            {
                 return Err(self.type_error(format!("Cannot redefine property: {name}")));
             } else if !is_lexical && existing.is_none() && !global.can_add(self, name) {
                 return Err(self.type_error(format!("Cannot define property {name}, object is not extensible")));
@@ -88,10 +94,19 @@ impl Vm {
                     // Caches that have the property's cell must now find the binding.
                     existing.inspect(|&place| global.renew_cell(self, name, place));
                     let cell = PropertyCell::new(self, None, None);
-                    lexicals.add_cell(self, name, cell, Attributes::NONE.with(Attributes::WRITABLE, declaration.kind == GlobalKind::Let));
+                    lexicals.add_cell(
+                        self,
+                        name,
+                        cell,
+                        Attributes::NONE.with(Attributes::WRITABLE, declaration.kind == GlobalKind::Let),
+                    );
                 }
-                (GlobalKind::Function, Some(place)) if place.attributes().has(Attributes::CONFIGURABLE) => global.put(self, name, variable),
-                (_, None) if lexicals.find_named(self, name).is_none() => _ = global.define_own_property(self, name, variable.into())?,
+                (GlobalKind::Function, Some(place)) if place.attributes().has(Attributes::CONFIGURABLE) => {
+                    global.put(self, name, variable)
+                }
+                (_, None) if lexicals.find_named(self, name).is_none() => {
+                    _ = global.define_own_property(self, name, variable.into())?
+                }
                 _ => {}
             }
         }
@@ -110,6 +125,7 @@ impl Vm {
     }
 
     pub(crate) fn delete_global(&mut self, name: PropertyKey) -> Completion<bool> {
-        Ok(self.global_lexicals().find_named(self, name).is_none() && self.builtin(Builtin::Global).delete(self, name)?)
+        Ok(self.global_lexicals().find_named(self, name).is_none()
+            && self.builtin(Builtin::Global).delete(self, name)?)
     }
 }

@@ -150,7 +150,9 @@ impl BuiltinObject {
     pub(crate) fn instantiate(&'static self, vm: &mut Vm) -> Gc<Object> {
         let prototype = self.prototype.map(|prototype| vm.builtin(prototype));
         let object = match (&self.kind, prototype) {
-            (Kind::Function(native), Some(prototype)) => NativeFunction::with_prototype(vm, native, prototype, None).as_object(),
+            (Kind::Function(native), Some(prototype)) => {
+                NativeFunction::with_prototype(vm, native, prototype, None).as_object()
+            }
             (Kind::Custom(make), Some(prototype)) => make(vm, prototype),
             _ => {
                 prototype.map(|prototype| prototype.make_watched(vm));
@@ -214,7 +216,11 @@ impl Definition {
 
     /// A method that generated code knows.
     pub const fn intrinsic(name: &'static str, length: u8, function: NativeFn, intrinsic: Intrinsic) -> Definition {
-        Definition::new(name, Attributes::HIDDEN, Contents::Method(Native::new(name, length, function).intrinsic(intrinsic)))
+        Definition::new(
+            name,
+            Attributes::HIDDEN,
+            Contents::Method(Native::new(name, length, function).intrinsic(intrinsic)),
+        )
     }
 
     /// Each half has its own name, such as `get size`.
@@ -258,8 +264,8 @@ impl Definition {
         match &self.contents {
             Contents::Method(native) => NativeFunction::new(vm, native, None).into(),
             Contents::Accessor(getter, setter) => {
-                let [getter, setter] =
-                    [getter, setter].map(|half| half.as_ref().map(|native| NativeFunction::new(vm, native, None).as_object()));
+                let [getter, setter] = [getter, setter]
+                    .map(|half| half.as_ref().map(|native| NativeFunction::new(vm, native, None).as_object()));
                 Accessor::new(vm, getter, setter).into()
             }
             Contents::Number(number) => Value::number(*number),
@@ -281,6 +287,9 @@ impl Vm {
     /// Whether a built-in object still has the property that it was made with, so that a fast path can skip it.
     #[inline]
     pub fn is_pristine(&mut self, builtin: Builtin, key: PropertyKey) -> bool {
-        self.builtin(builtin).find_named(self, key).and_then(|place| place.cell()).is_some_and(|cell| cell.is_pristine())
+        self.builtin(builtin)
+            .find_named(self, key)
+            .and_then(|place| place.cell())
+            .is_some_and(|cell| cell.is_pristine())
     }
 }

@@ -15,7 +15,11 @@ pub extern "C" fn modulo(a: f64, b: f64) -> f64 {
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
 pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
-    if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) { f64::NAN } else { libm::pow(base, exponent) }
+    if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) {
+        f64::NAN
+    } else {
+        libm::pow(base, exponent)
+    }
 }
 
 /// The value of a non-empty run of digits in a radix that is a power of two, correctly rounded.
@@ -66,7 +70,11 @@ pub fn string_to_number(chars: Chars) -> f64 {
         (Some(0x30), Some(0x78)) => 16,
         (Some(0x30), Some(0x6F)) => 8,
         (Some(0x30), Some(0x62)) => 2,
-        _ => return parse_decimal_prefix(chars).filter(|&(_, end)| end == chars.len()).map_or(f64::NAN, |(value, _)| value),
+        _ => {
+            return parse_decimal_prefix(chars)
+                .filter(|&(_, end)| end == chars.len())
+                .map_or(f64::NAN, |(value, _)| value);
+        }
     };
     let digits = chars.iter().skip(2).map(|unit| char::from_u32(unit.into()).and_then(|digit| digit.to_digit(radix)));
     if chars.len() > 2 && digits.clone().all(|digit| digit.is_some()) {

@@ -27,7 +27,10 @@ traced! {
 fn stub_code(vm: &mut Vm, entry: Stub) -> Gc<Bytes> {
     let bytes = Bytes::new(vm, code::LEAST_ARGUMENT_WORD as u32);
     let entry = vm.context.stubs[entry as usize].to_ne_bytes();
-    bytes.cells()[code::ENTRY as usize - size_of::<Header>()..].iter().zip(entry).for_each(|(cell, byte)| cell.set(byte));
+    bytes.cells()[code::ENTRY as usize - size_of::<Header>()..]
+        .iter()
+        .zip(entry)
+        .for_each(|(cell, byte)| cell.set(byte));
     bytes
 }
 
@@ -101,7 +104,11 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn on_first_touch<T>(&mut self, select: impl Fn(&Realm) -> &Field<Option<Gc<T>>>, make: impl FnOnce(&mut Vm) -> Gc<T>) -> Gc<T> {
+    fn on_first_touch<T>(
+        &mut self,
+        select: impl Fn(&Realm) -> &Field<Option<Gc<T>>>,
+        make: impl FnOnce(&mut Vm) -> Gc<T>,
+    ) -> Gc<T> {
         #[cold]
         fn fill<T>(vm: &mut Vm, field: &Field<Option<Gc<T>>>, make: impl FnOnce(&mut Vm) -> Gc<T>) -> Gc<T> {
             let (realm, made) = (vm.realm(), make(vm));
@@ -114,7 +121,10 @@ impl Vm {
 
     #[inline]
     pub fn builtin(&mut self, builtin: Builtin) -> Gc<Object> {
-        self.on_first_touch(|realm| &realm.builtins[builtin as usize], |vm| (vm.library.object)(builtin).instantiate(vm))
+        self.on_first_touch(
+            |realm| &realm.builtins[builtin as usize],
+            |vm| (vm.library.object)(builtin).instantiate(vm),
+        )
     }
 
     pub(crate) fn global_lexicals(&mut self) -> Gc<Object> {

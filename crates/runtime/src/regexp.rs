@@ -57,7 +57,11 @@ impl RegExpProgram {
         }
         let regexp = Regexp::new(&source.iter().collect::<Vec<_>>(), parsed)
             .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
-        let program = vm.allocate(RegExpProgram { header: Header::new(Self::TYPE, 0, 0), source: atom, regexp: Box::new(regexp) });
+        let program = vm.allocate(RegExpProgram {
+            header: Header::new(Self::TYPE, 0, 0),
+            source: atom,
+            regexp: Box::new(regexp),
+        });
         vm.heap.tenure(program);
         vm.regexps.programs.insert((atom, parsed), program);
         Ok(program)

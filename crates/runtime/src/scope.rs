@@ -47,7 +47,14 @@ impl ScopeDescriptor {
             initial.set(&mut vm.heap, index, Value::UNDEFINED);
         }
         let (header, states) = (Header::new(CellType::ScopeDescriptor, 0, 0), Field::new(None));
-        vm.allocate(ScopeDescriptor { header, initial, states_address: Cell::new(0), instance_size: Cell::new(0), states, layout })
+        vm.allocate(ScopeDescriptor {
+            header,
+            initial,
+            states_address: Cell::new(0),
+            instance_size: Cell::new(0),
+            states,
+            layout,
+        })
     }
 
     /// Sets up the watching of the first instance, after which generated code may make the others.
@@ -93,7 +100,8 @@ impl Trace for Scope {
 
 impl Scope {
     pub(crate) fn empty(vm: &mut Vm) -> Gc<Scope> {
-        let descriptor = ScopeDescriptor::new(vm, Arc::new(ScopeLayout { kind: ScopeKind::Declarative, slots: Vec::new() }));
+        let descriptor =
+            ScopeDescriptor::new(vm, Arc::new(ScopeLayout { kind: ScopeKind::Declarative, slots: Vec::new() }));
         Scope::new(vm, None, descriptor)
     }
 
@@ -141,7 +149,10 @@ impl Scope {
     fn state(&self, slot: u32) -> Option<&Cell<u8>> {
         let address = self.descriptor.states_address.get() + slot as usize;
         // SAFETY: the descriptor of a watched scope keeps a state for each slot.
-        self.header.has(WATCHED).then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<u8>>(address) }).filter(|state| state.get() != 0)
+        self.header
+            .has(WATCHED)
+            .then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<u8>>(address) })
+            .filter(|state| state.get() != 0)
     }
 
     pub(crate) fn set(&self, vm: &mut Vm, slot: u32, value: Option<Value>) {
@@ -149,7 +160,11 @@ impl Scope {
         vm.heap.write_barrier(self.gc());
         // A declaration without a value does not count as the one write.
         if let Some(state) = self.state(slot).filter(|_| old.is_some() || value != Some(Value::UNDEFINED)) {
-            state.set(if state.get() == SlotState::Unwritten as u8 { SlotState::WrittenOnce } else { SlotState::Unwatched } as u8);
+            state.set(if state.get() == SlotState::Unwritten as u8 {
+                SlotState::WrittenOnce
+            } else {
+                SlotState::Unwatched
+            } as u8);
             vm.fire(self.gc(), Fact::scope_slot(slot));
         }
     }
@@ -163,7 +178,10 @@ impl Scope {
 
     /// Declares a variable of sloppy `eval` code.
     pub(crate) fn declare_eval_variable(&self, vm: &mut Vm, name: PropertyKey) -> Completion<()> {
-        let target = self.chain().find(|scope| scope.descriptor.layout.kind == ScopeKind::EvalTarget).expect("the code has a target");
+        let target = self
+            .chain()
+            .find(|scope| scope.descriptor.layout.kind == ScopeKind::EvalTarget)
+            .expect("the code has a target");
         let atom = name.as_name().expect("a variable's name is a string");
         if target.descriptor.layout.slots.iter().any(|slot| Chars::from(&slot.name) == atom.flat_chars()) {
             return Ok(());
@@ -174,7 +192,11 @@ impl Scope {
             target.set(vm, 0, Some(variables.into()));
             variables
         });
-        if variables.has_property(vm, name)? { Ok(()) } else { variables.create_data_property(vm, name, Value::UNDEFINED) }
+        if variables.has_property(vm, name)? {
+            Ok(())
+        } else {
+            variables.create_data_property(vm, name, Value::UNDEFINED)
+        }
     }
 
     fn dynamic_bindings(&self) -> Option<Gc<Object>> {
@@ -182,7 +204,12 @@ impl Scope {
     }
 
     /// The `with` object or the `eval` variables that have `name`, within `depth` scopes.
-    pub(crate) fn find_dynamic_binding(&self, vm: &mut Vm, depth: usize, name: PropertyKey) -> Completion<Option<Gc<Object>>> {
+    pub(crate) fn find_dynamic_binding(
+        &self,
+        vm: &mut Vm,
+        depth: usize,
+        name: PropertyKey,
+    ) -> Completion<Option<Gc<Object>>> {
         for object in self.chain().take(depth).filter_map(|scope| scope.dynamic_bindings()) {
             if object.has_property(vm, name)? {
                 let unscopables = object.get(vm, vm.names.symbol_unscopables)?.as_object();

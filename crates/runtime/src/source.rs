@@ -38,7 +38,8 @@ impl Source {
         self.line_starts.get_or_init(|| {
             let first = if self.text.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
             let ends = memchr::memchr3_iter(b'\n', b'\r', 0xE2, &self.text).filter(|&at| self.terminator_at(at) != 0);
-            let mut starts: Vec<u32> = [first].into_iter().chain(ends.map(|at| (at + self.terminator_at(at)) as u32)).collect();
+            let mut starts: Vec<u32> =
+                [first].into_iter().chain(ends.map(|at| (at + self.terminator_at(at)) as u32)).collect();
             starts.dedup();
             starts
         })
@@ -57,14 +58,16 @@ impl Location {
     /// Both from 1. Columns count UTF-16 code units.
     pub fn line_and_column(&self) -> (usize, usize) {
         let (line, before) = self.locate();
-        let units = self.source.text[before].iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0));
+        let units =
+            self.source.text[before].iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0));
         (line, 1 + units.sum::<usize>())
     }
 
     /// The text of the line, before the position and from it on.
     pub fn split_line(&self) -> (String, String) {
         let (source, (_, before)) = (&self.source, self.locate());
-        let end = (before.end..source.text.len()).find(|&at| source.terminator_at(at) != 0).unwrap_or(source.text.len());
+        let end =
+            (before.end..source.text.len()).find(|&at| source.terminator_at(at) != 0).unwrap_or(source.text.len());
         let text = |range: Range<usize>| String::from_utf8_lossy(&source.text[range]).into_owned();
         (text(before.clone()), text(before.end..end))
     }

@@ -87,7 +87,11 @@ impl Frame {
             return FrameKind::Other;
         }
         let owner = self.value(frame::OWNER);
-        owner.downcast().map(FrameKind::Bytecode).or(owner.downcast().map(FrameKind::Optimized)).expect("a frame has an owner")
+        owner
+            .downcast()
+            .map(FrameKind::Bytecode)
+            .or(owner.downcast().map(FrameKind::Optimized))
+            .expect("a frame has an owner")
     }
 
     /// The instruction that a frame of tier 0 or 1 is at.

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use camshaft_abi::cell::{CellType, ElementsKind, GcState, Header};
-use camshaft_abi::value::FieldType;
 use camshaft_abi::layout::store::{POINTER_FREE, TRIMMED, VALUES};
+use camshaft_abi::value::FieldType;
 use camshaft_heap::{Gc, Heap, Trace, Tracer};
 
 use crate::{HeapCell, Value, Vm, cell};
@@ -149,7 +149,8 @@ impl Store {
         let address = self.gc().address();
         // SAFETY: the word before a moved header says how far back the cell starts.
         unsafe {
-            let distance = if self.header.has(TRIMMED) { Gc::<Header>::from_address(address - 8).word.get() } else { 0 };
+            let distance =
+                if self.header.has(TRIMMED) { Gc::<Header>::from_address(address - 8).word.get() } else { 0 };
             Gc::from_address(address - 8 * distance as usize)
         }
     }
@@ -187,7 +188,10 @@ cell! {
 impl Bytes {
     /// Zeroed bytes, or `None` if there is not that much memory.
     pub fn try_new(vm: &mut Vm, length: usize) -> Option<Gc<Bytes>> {
-        vm.try_allocate_with_tail(Bytes { header: Header::new(CellType::Bytes, u32::try_from(length).ok()?, 0) }, length)
+        vm.try_allocate_with_tail(
+            Bytes { header: Header::new(CellType::Bytes, u32::try_from(length).ok()?, 0) },
+            length,
+        )
     }
 
     pub fn new(vm: &mut Vm, length: u32) -> Gc<Bytes> {

@@ -230,7 +230,10 @@ pub(super) fn unary(h: &mut Handler, op: UnaryOp) {
             });
         }
         UnaryOp::ToNumber | UnaryOp::ToNumeric => {
-            for (seen, test) in [(Seen::SMI, crate::Assembler::branch_smi as fn(&mut _, _, _, _)), (Seen::DOUBLE, crate::Assembler::branch_number)] {
+            for (seen, test) in [
+                (Seen::SMI, crate::Assembler::branch_smi as fn(&mut _, _, _, _)),
+                (Seen::DOUBLE, crate::Assembler::branch_number),
+            ] {
                 h.case(|h, miss| {
                     test(h, false, operand, miss);
                     h.result(operand);

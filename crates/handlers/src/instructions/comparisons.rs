@@ -66,7 +66,9 @@ pub(super) fn compare(h: &mut Handler, op: CompareOp, sense: bool) {
         });
     }
     match (op, rhs) {
-        (CompareOp::StrictEqual, _) if h.has_seen(Seen::UNPREDICTABLE) => strict_equality_of_anything(h, lhs, rhs, sense),
+        (CompareOp::StrictEqual, _) if h.has_seen(Seen::UNPREDICTABLE) => {
+            strict_equality_of_anything(h, lhs, rhs, sense)
+        }
         (CompareOp::Equal, Operand::Value(rhs)) if h.has_seen(Seen::NULLISH) => h.case(|h, miss| {
             // An object is equal to no nullish value, and those are all equal.
             let [a, b] = [lhs, rhs].map(|value| {

@@ -60,7 +60,9 @@ pub(super) fn clear_registers(h: &mut Handler) {
     let (cursor, left) = (h.temp(), h.temp());
     let first = h.word_at(FP, 0, (OperandKind::OutRange, 0), cursor);
     match h.operand(OperandKind::Count, 0, left) {
-        Src::Imm(count @ ..=MOST_UNROLLED) => (0..count as i32).for_each(|index| h.store_word(first.offset(-8 * index), UNDEFINED)),
+        Src::Imm(count @ ..=MOST_UNROLLED) => {
+            (0..count as i32).for_each(|index| h.store_word(first.offset(-8 * index), UNDEFINED))
+        }
         count => {
             h.mov(W64, left, count);
             h.lea(cursor, first);

@@ -11,7 +11,12 @@ use crate::elements::ElementAccess;
 use crate::{Handler, at};
 
 /// Checks the receiver against the site's first entry, and has `run` emit each likely one of `actions`.
-fn run_first_entry(h: &mut Handler, actions: &[Action], prepare: impl FnOnce(&mut Handler) -> Gpr, run: impl Fn(&mut Handler, Action, ElementAccess)) {
+fn run_first_entry(
+    h: &mut Handler,
+    actions: &[Action],
+    prepare: impl FnOnce(&mut Handler) -> Gpr,
+    run: impl Fn(&mut Handler, Action, ElementAccess),
+) {
     let actions = h.likely_actions(actions);
     if actions.is_empty() {
         return h.slow_path();
@@ -34,10 +39,15 @@ pub(super) fn get_property(h: &mut Handler) {
         Opcode::GetLength => &[Action::ArrayLength, Action::StringLength, Action::InlineField],
         _ => &[Action::InlineField, Action::Cell, Action::OutOfLineField],
     };
-    run_first_entry(h, actions, |h| h.temp(), |h, action, ElementAccess { object, index: value, entry, .. }| {
-        h.load_cached(action, value, object, entry);
-        h.result(value);
-    });
+    run_first_entry(
+        h,
+        actions,
+        |h| h.temp(),
+        |h, action, ElementAccess { object, index: value, entry, .. }| {
+            h.load_cached(action, value, object, entry);
+            h.result(value);
+        },
+    );
 }
 
 impl crate::Assembler {
@@ -71,7 +81,14 @@ impl crate::Assembler {
     }
 
     /// Checks a store to a field, and changes the shape if it adds one. Gives the cell to write, and where.
-    pub(crate) fn writable_field(&mut self, action: Action, receiver: Gpr, value: Gpr, entry: Mem, miss: Label) -> (Gpr, Mem) {
+    pub(crate) fn writable_field(
+        &mut self,
+        action: Action,
+        receiver: Gpr,
+        value: Gpr,
+        entry: Mem,
+        miss: Label,
+    ) -> (Gpr, Mem) {
         let (offset, mut holder) = (self.temp(), receiver);
         self.branch(Cond::Below, W64, value, entry.offset(Entry::DATA), miss);
         self.load(Size::U32, offset, entry.offset(Entry::OFFSET));
@@ -91,10 +108,15 @@ impl crate::Assembler {
 
 pub(super) fn set_property(h: &mut Handler) {
     let actions = [Action::InlineField, Action::OutOfLineField];
-    run_first_entry(h, &actions, |h| h.input(1), |h, action, ElementAccess { object, index: value, entry, miss }| {
-        let (holder, field) = h.writable_field(action, object, value, entry, miss);
-        h.store_with_barrier(holder, field, value, false);
-    });
+    run_first_entry(
+        h,
+        &actions,
+        |h| h.input(1),
+        |h, action, ElementAccess { object, index: value, entry, miss }| {
+            let (holder, field) = h.writable_field(action, object, value, entry, miss);
+            h.store_with_barrier(holder, field, value, false);
+        },
+    );
 }
 
 fn smi_index(h: &mut Handler) -> Gpr {

@@ -167,7 +167,8 @@ pub(super) fn get(asm: &mut Assembler, opcode: Opcode) {
         });
 
         let Some(element_hit) = element_hit else { return };
-        let (access, past_end, hole) = (ElementAccess { object: receiver, index: asm.temp(), entry, miss }, asm.label(), asm.label());
+        let (access, past_end, hole) =
+            (ElementAccess { object: receiver, index: asm.temp(), entry, miss }, asm.label(), asm.label());
         asm.bind(element_hit);
         asm.mov(W32, access.index, key);
         search.dispatch(asm, &[ArrayElement, TypedElement, StringElement, ObjectElement], |asm, action| {
@@ -233,18 +234,20 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
             _ => {}
         }
         asm.bind(search.hit);
-        search.dispatch(asm, &[&[InlineField, OutOfLineField, Cell][..], &ACCESSORS].concat(), |asm, action| match action {
-            InlineField | OutOfLineField => {
-                let (holder, field) = asm.writable_field(action, receiver, value, entry, miss);
-                store_and_return(asm, holder, field, value, false);
-            }
-            Cell => {
-                asm.load_word(RETURN, entry.offset(Entry::DATA));
-                store_and_return(asm, RETURN, at(RETURN, property_cell::VALUE), value, false);
-            }
-            _ => {
-                asm.load_cached(action, RETURN, receiver, entry);
-                call_accessor(asm, receiver, Some(value), miss);
+        search.dispatch(asm, &[&[InlineField, OutOfLineField, Cell][..], &ACCESSORS].concat(), |asm, action| {
+            match action {
+                InlineField | OutOfLineField => {
+                    let (holder, field) = asm.writable_field(action, receiver, value, entry, miss);
+                    store_and_return(asm, holder, field, value, false);
+                }
+                Cell => {
+                    asm.load_word(RETURN, entry.offset(Entry::DATA));
+                    store_and_return(asm, RETURN, at(RETURN, property_cell::VALUE), value, false);
+                }
+                _ => {
+                    asm.load_cached(action, RETURN, receiver, entry);
+                    call_accessor(asm, receiver, Some(value), miss);
+                }
             }
         });
 
@@ -260,7 +263,11 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
                 });
             }
             asm.branch(Cond::Below, W64, value, entry.offset(Entry::DATA), miss);
-            let slot = if action == ObjectElement { object_element(asm, elements, access, miss) } else { asm.writable_array_element(elements, access) };
+            let slot = if action == ObjectElement {
+                object_element(asm, elements, access, miss)
+            } else {
+                asm.writable_array_element(elements, access)
+            };
             if action == DoubleElement {
                 asm.rebox_as_double(value, value);
             }

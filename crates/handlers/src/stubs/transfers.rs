@@ -50,6 +50,10 @@ pub(super) fn deoptimize_eager(asm: &mut Assembler) {
 /// A return address, so the frame pointer is the caller's and the result is in its register.
 pub(super) fn finish_call(asm: &mut Assembler, stub: Stub) {
     asm.mov(W64, ARGS[1], RETURN);
-    asm.call_runtime(if stub == Stub::DeoptimizeLazy { RuntimeCall::DeoptimizeLazy } else { RuntimeCall::FinishInlinedCall });
+    asm.call_runtime(if stub == Stub::DeoptimizeLazy {
+        RuntimeCall::DeoptimizeLazy
+    } else {
+        RuntimeCall::FinishInlinedCall
+    });
     asm.jump_to_stub(Stub::Resume);
 }

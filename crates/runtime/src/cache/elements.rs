@@ -51,7 +51,9 @@ impl Slot {
     fn record_key(self, vm: &mut Vm, key: Value) -> Completion<PropertyKey> {
         let converted = key.to_property_key(vm)?;
         self.add_site_flags(match converted.as_index() {
-            Some(index) if index <= i32::MAX as u32 && key.as_number().is_some() => flag(key.as_smi().is_none(), flags::DOUBLE_INDEX),
+            Some(index) if index <= i32::MAX as u32 && key.as_number().is_some() => {
+                flag(key.as_smi().is_none(), flags::DOUBLE_INDEX)
+            }
             None if converted.raw() == key => flags::NAMED,
             _ => flags::UNPREDICTABLE,
         });
@@ -62,7 +64,8 @@ impl Slot {
     #[inline]
     fn flags_so_far(self, vm: &Vm, kind: SlotKind, shape: ShapeId) -> Option<Option<u8>> {
         let cached = self.cached(vm, kind, shape, KEY);
-        (!self.is_scratch(vm) && cached.is_none_or(|entry| entry.action() != Action::Runtime)).then(|| cached.map(|entry| entry.flags))
+        (!self.is_scratch(vm) && cached.is_none_or(|entry| entry.action() != Action::Runtime))
+            .then(|| cached.map(|entry| entry.flags))
     }
 
     fn cache_element_load(self, vm: &mut Vm, receiver: Value, shape: ShapeId, index: u32) {
@@ -77,7 +80,10 @@ impl Slot {
             plan.entry.flags = flag(index as usize >= string.len(), flags::OUT_OF_BOUNDS);
             plan
         } else if let Some(object) = object.filter(|object| is_plainly_dense(&object.shape(vm))) {
-            let mut plan = Plan::new(shape, if object.cell_type() == CellType::Array { Action::ArrayElement } else { Action::ObjectElement });
+            let mut plan = Plan::new(
+                shape,
+                if object.cell_type() == CellType::Array { Action::ArrayElement } else { Action::ObjectElement },
+            );
             let absence = if index as usize >= object.dense_length(vm) { flags::OUT_OF_BOUNDS } else { flags::HOLE };
             plan.entry.flags = flag(object.find_element(vm, index).is_none(), absence);
             plan
@@ -107,7 +113,10 @@ impl Slot {
             });
             plan.entry.new_shape = widened.unwrap_or(shape).id();
             (plan.entry.data, plan.entry.flags) = (contents.floor(), new_flags | old_flags.unwrap_or(0));
-            if self.cached(vm, SlotKind::StoreElement, shape.id(), KEY).is_some_and(|old| old == plan.entry || (old.action() == Action::WidenElements && widened.is_none())) {
+            if self
+                .cached(vm, SlotKind::StoreElement, shape.id(), KEY)
+                .is_some_and(|old| old == plan.entry || (old.action() == Action::WidenElements && widened.is_none()))
+            {
                 return;
             }
             plan = plan.without_inherited_elements(vm, shape.traits.prototype);
@@ -125,7 +134,9 @@ impl Vm {
         }
         let converted = slot.record_key(self, key)?;
         match (receiver.cache_shape(), converted.as_index()) {
-            (Some(shape), Some(index)) if key.as_number().is_some() => slot.cache_element_load(self, receiver, shape, index),
+            (Some(shape), Some(index)) if key.as_number().is_some() => {
+                slot.cache_element_load(self, receiver, shape, index)
+            }
             (Some(shape), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
                 let plan = Plan::for_load(self, receiver, shape, converted);
                 self.attach_megamorphic(SlotKind::LoadElement, key.bits(), plan);
@@ -137,7 +148,8 @@ impl Vm {
 
     /// A hash table's keys would only crowd the shared caches.
     fn is_worth_caching_by_key(&self, receiver: Value, slot: Slot) -> bool {
-        !slot.is_scratch(self) && receiver.as_object().is_none_or(|object| object.shape(self).traits.mode != Mode::Dictionary)
+        !slot.is_scratch(self)
+            && receiver.as_object().is_none_or(|object| object.shape(self).traits.mode != Mode::Dictionary)
     }
 
     pub(crate) fn set_element(&mut self, receiver: Value, key: Value, value: Value, slot: Slot) -> Completion {
@@ -150,7 +162,9 @@ impl Vm {
         match (receiver.as_object(), converted.as_index()) {
             (Some(object), Some(index)) => self.set_indexed(object, index, value, slot),
             (Some(object), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
-                Plan::run_store(self, object, converted, false, store, |vm, plan| vm.attach_megamorphic(SlotKind::StoreElement, key.bits(), plan))
+                Plan::run_store(self, object, converted, false, store, |vm, plan| {
+                    vm.attach_megamorphic(SlotKind::StoreElement, key.bits(), plan)
+                })
             }
             _ => store(self),
         }
@@ -163,7 +177,12 @@ impl Vm {
                 let flags = flag(index as usize >= array.length(), flags::OUT_OF_BOUNDS)
                     | flag(value.as_smi().is_none(), flags::NOT_SMI)
                     | flag(value.as_number().is_none(), flags::NOT_NUMBER);
-                slot.attach(self, SlotKind::StoreElement, KEY, Plan::typed(shape.id(), array, flags | old_flags.unwrap_or(0)));
+                slot.attach(
+                    self,
+                    SlotKind::StoreElement,
+                    KEY,
+                    Plan::typed(shape.id(), array, flags | old_flags.unwrap_or(0)),
+                );
             }
             return array.set_element(self, index as usize, value).map(|()| value);
         }
@@ -171,7 +190,10 @@ impl Vm {
         let flags = flag(index as usize >= length, flags::OUT_OF_BOUNDS)
             | flag(index as usize > length, flags::HOLE)
             | flag(object.elements(self).header().has(COPY_ON_WRITE), flags::COPY_ON_WRITE);
-        if !(is_plainly_dense(&shape) && object.inherits_no_elements(self) && object.put_dense(self, index as usize, value)) {
+        if !(is_plainly_dense(&shape)
+            && object.inherits_no_elements(self)
+            && object.put_dense(self, index as usize, value))
+        {
             slot.attach(self, SlotKind::StoreElement, KEY, Plan::new(shape.id(), Action::Runtime));
             return self.assign(object.into(), index.into(), value, Addition::Computed);
         }

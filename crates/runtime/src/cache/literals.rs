@@ -70,14 +70,20 @@ impl Vm {
     pub(crate) fn create_object(&mut self, keys: Gc<Store>, spare: u32, values: &[Value], slot: Slot) -> Gc<Object> {
         let shape = slot.literal_shape(self).unwrap_or_else(|| {
             let wanted = keys.capacity() as u32 + spare;
-            let slots = if wanted == 0 { Object::DEFAULT_INLINE_SLOTS } else { wanted.next_multiple_of(2).min(Shape::MAX_INLINE_SLOTS) };
+            let slots = if wanted == 0 {
+                Object::DEFAULT_INLINE_SLOTS
+            } else {
+                wanted.next_multiple_of(2).min(Shape::MAX_INLINE_SLOTS)
+            };
             let prototype = self.builtin(Builtin::ObjectPrototype);
             let keys = keys.iter(0..keys.capacity()).flatten().map(PropertyKey::from_raw);
             Shape::root(self, Some(prototype), CellType::Object, slots).with_keys(self, keys)
         });
         let object = Object::with_shape(self, shape);
         object.initialize_fields(self, values);
-        let types = (0..values.len() as u32).map(|index| (shape.descriptor(index).owner.field_type() as u64) << (2 * index)).sum();
+        let types = (0..values.len() as u32)
+            .map(|index| (shape.descriptor(index).owner.field_type() as u64) << (2 * index))
+            .sum();
         let is_cached = slot.literal_shape(self).is_some();
         if is_cached || slot.site(self, SlotKind::ObjectLiteral).is_some() {
             self.shapes.retain(shape.id());

@@ -41,7 +41,8 @@ impl Vm {
         let table = &mut self.megamorphic.tables[which];
         if table.is_empty() {
             table.resize(1 << MegamorphicLine::COUNT_LOG2, EMPTY);
-            *[&mut self.context.megamorphic_loads, &mut self.context.megamorphic_stores][which] = table.as_ptr().expose_provenance();
+            *[&mut self.context.megamorphic_loads, &mut self.context.megamorphic_stores][which] =
+                table.as_ptr().expose_provenance();
         }
         if std::mem::replace(&mut table[index], MegamorphicLine { entry: plan.entry, key }).key == 0 {
             self.megamorphic.used.push((which as u8, index as u16));

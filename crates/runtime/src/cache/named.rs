@@ -78,7 +78,8 @@ impl Plan {
             Found::At(_, place) => {
                 let mut plan = plan.at(vm, place);
                 let cell = place.cell().filter(|cell| !cell.is_mutable());
-                let getter = cell.and_then(|cell| cell.peek()?.downcast::<Accessor>()?.getter?.downcast::<NativeFunction>());
+                let getter =
+                    cell.and_then(|cell| cell.peek()?.downcast::<Accessor>()?.getter?.downcast::<NativeFunction>());
                 if getter.is_some_and(|getter| getter.intrinsic() == Intrinsic::TypedArrayLength)
                     && object.is_some_and(|object| object.cell_type() == CellType::TypedArray)
                 {
@@ -105,7 +106,11 @@ impl Plan {
         let (mut plan, uncached) = (Plan::new(shape.id(), Action::Runtime), Plan::new(shape.id(), Action::Runtime));
         let existing = match plan.search(vm, Some(object), key) {
             _ if was_lazy || (object.cell_type() == CellType::Function && key == vm.names.prototype) => Err(uncached),
-            Found::At(holder, place) if holder != object && (is_definition || place.attributes().has(Attributes::WRITABLE)) => Ok(None),
+            Found::At(holder, place)
+                if holder != object && (is_definition || place.attributes().has(Attributes::WRITABLE)) =>
+            {
+                Ok(None)
+            }
             Found::At(_, place) if place.attributes() == Attributes::DEFAULT => Ok(Some(place)),
             Found::At(_, place) if !is_definition && place.attributes().has(Attributes::WRITABLE) => Ok(Some(place)),
             Found::At(_, place) if !is_definition && place.attributes().has(Attributes::ACCESSOR) => {
@@ -151,7 +156,10 @@ impl Vm {
     #[inline]
     pub(crate) fn get_property(&mut self, receiver: Value, key: PropertyKey, slot: Slot) -> Completion {
         let (kind, bits) = (SlotKind::LoadProperty, key.raw().bits());
-        if let Some(shape) = receiver.cache_shape().filter(|&shape| !slot.is_scratch(self) && slot.cached(self, kind, shape, bits).is_none()) {
+        if let Some(shape) = receiver
+            .cache_shape()
+            .filter(|&shape| !slot.is_scratch(self) && slot.cached(self, kind, shape, bits).is_none())
+        {
             let plan = Plan::for_load(self, receiver, shape, key);
             slot.attach(self, kind, bits, plan);
         }
@@ -161,7 +169,11 @@ impl Vm {
     /// Assigns, and throws if that is refused in strict code.
     #[inline]
     pub(crate) fn assign(&mut self, receiver: Value, key: PropertyKey, value: Value, addition: Addition) -> Completion {
-        if receiver.assign(self, key, value, addition)? || !self.is_strict() { Ok(value) } else { Err(receiver.refused_store(self, key)) }
+        if receiver.assign(self, key, value, addition)? || !self.is_strict() {
+            Ok(value)
+        } else {
+            Err(receiver.refused_store(self, key))
+        }
     }
 
     pub(crate) fn set_property(&mut self, receiver: Value, key: PropertyKey, value: Value, slot: Slot) -> Completion {
@@ -174,9 +186,16 @@ impl Vm {
         }
     }
 
-    pub(crate) fn define_property(&mut self, object: Gc<Object>, key: PropertyKey, value: Value, slot: Slot) -> Completion {
+    pub(crate) fn define_property(
+        &mut self,
+        object: Gc<Object>,
+        key: PropertyKey,
+        value: Value,
+        slot: Slot,
+    ) -> Completion {
         let store = |vm: &mut Vm| {
-            if object.cell_type() == CellType::Object && object.can_add(vm, key) && object.find_named(vm, key).is_none() {
+            if object.cell_type() == CellType::Object && object.can_add(vm, key) && object.find_named(vm, key).is_none()
+            {
                 object.add_named(vm, key, crate::Property::data(value, Attributes::DEFAULT), Addition::Literal);
                 return Ok(value);
             }
@@ -191,10 +210,15 @@ impl Vm {
     }
 
     pub(crate) fn instance_of(&mut self, value: Value, constructor: Value, slot: Slot) -> Completion {
-        if let Some(site) = Some(slot).filter(|slot| !slot.has_given_up_on_constructors()).and_then(|slot| slot.site(self, SlotKind::InstanceOf)) {
+        if let Some(site) = Some(slot)
+            .filter(|slot| !slot.has_given_up_on_constructors())
+            .and_then(|slot| slot.site(self, SlotKind::InstanceOf))
+        {
             let cacheable = constructor.as_callable().filter(|_| slot.word(instance_of::CONSTRUCTOR).get() == 0);
             let mut cached = instance_of::ANY_CONSTRUCTOR;
-            if let Some((constructor, (plan, prototype))) = cacheable.and_then(|each| Some((each, Plan::for_instance_of(self, each)?))) {
+            if let Some((constructor, (plan, prototype))) =
+                cacheable.and_then(|each| Some((each, Plan::for_instance_of(self, each)?)))
+            {
                 self.heap.tenure(constructor);
                 plan.register(self, Dependent::Site(site));
                 slot.word(instance_of::PROTOTYPE).set(prototype.address() as u64);
@@ -210,7 +234,9 @@ impl Plan {
     /// The prototype that `instanceof` looks for with this constructor, and what that relies on.
     fn for_instance_of(vm: &mut Vm, constructor: Gc<Object>) -> Option<(Plan, Gc<Object>)> {
         let mut plan = Plan::new(constructor.shape_id(), Action::Runtime);
-        let Found::At(_, method) = plan.search(vm, Some(constructor), vm.names.symbol_has_instance) else { return None };
+        let Found::At(_, method) = plan.search(vm, Some(constructor), vm.names.symbol_has_instance) else {
+            return None;
+        };
         let place = constructor.find_named(vm, vm.names.prototype)?;
         let prototype = constructor.read(vm, place).as_data()?.as_object()?;
         let is_usual = method.cell()?.get(vm) == Some(vm.builtin(Builtin::FunctionHasInstance).into());
@@ -219,7 +245,9 @@ impl Plan {
         if constructor.shape(vm).traits.mode != Mode::Watched {
             plan.relies_on.push((constructor.erase(), Fact::property(vm.names.symbol_has_instance)));
         }
-        let is_watchable = is_fixed(place) || constructor.downcast::<Function>().is_some_and(|function| function.is_constructor());
-        (is_usual && is_fixed(method) && is_watchable && constructor.cell_type() != CellType::BoundFunction).then_some((plan, prototype))
+        let is_watchable =
+            is_fixed(place) || constructor.downcast::<Function>().is_some_and(|function| function.is_constructor());
+        (is_usual && is_fixed(method) && is_watchable && constructor.cell_type() != CellType::BoundFunction)
+            .then_some((plan, prototype))
     }
 }

@@ -79,7 +79,9 @@ impl Array {
 
     /// Makes a new store of values that `kind` admits into the elements of that kind.
     pub(crate) fn prepare_store(store: Gc<Store>, kind: ElementsKind, length: usize) {
-        if let (ElementsKind::Dense { contents: contents @ (FieldType::Smi | FieldType::Number), .. }, 1..) = (kind, store.capacity()) {
+        if let (ElementsKind::Dense { contents: contents @ (FieldType::Smi | FieldType::Number), .. }, 1..) =
+            (kind, store.capacity())
+        {
             store.set_kind(kind);
             if contents == FieldType::Number {
                 store.box_as_doubles(length);
@@ -218,7 +220,8 @@ impl Array {
     /// is writable, and the methods below may be used until JavaScript next runs.
     #[inline]
     pub fn dense(&self, vm: &Vm) -> Option<Gc<Store>> {
-        (matches!(self.elements_kind(vm), ElementsKind::Dense { .. }) && self.inherits_no_elements(vm)).then(|| self.store())
+        (matches!(self.elements_kind(vm), ElementsKind::Dense { .. }) && self.inherits_no_elements(vm))
+            .then(|| self.store())
     }
 
     /// Defines the element after the last, of an array that is dense or that no program has seen yet.
@@ -253,7 +256,11 @@ impl Array {
     pub fn splice_dense(&self, vm: &mut Vm, range: Range<usize>, items: &[Value]) -> bool {
         let Some(contents) = self.open_gap(vm, range.clone(), items.len(), kind_for(items)) else { return false };
         for (&item, index) in items.iter().zip(range.start..) {
-            self.store().set(&mut vm.heap, index, if contents == FieldType::Number { item.boxed_as_double() } else { item });
+            self.store().set(
+                &mut vm.heap,
+                index,
+                if contents == FieldType::Number { item.boxed_as_double() } else { item },
+            );
         }
         true
     }
@@ -263,7 +270,9 @@ impl Array {
         let end = self.length() as usize;
         let Some(contents) = self.open_gap(vm, end..end, range.len(), source.elements_kind(vm)) else { return false };
         self.store().copy_from(&mut vm.heap, end, &source.store(), range);
-        if contents == FieldType::Number && source.elements_kind(vm).widened(contents, false) != source.elements_kind(vm) {
+        if contents == FieldType::Number
+            && source.elements_kind(vm).widened(contents, false) != source.elements_kind(vm)
+        {
             self.store().box_as_doubles(self.length() as usize);
         }
         true
@@ -271,7 +280,8 @@ impl Array {
 
     /// An empty array with room for `capacity` elements, unless that is too many to be dense.
     pub fn with_capacity(vm: &mut Vm, capacity: u32) -> Option<Gc<Array>> {
-        let store = (capacity as usize <= MAX_DENSE_LENGTH as usize).then(|| Store::with_room_for(vm, capacity as usize))?;
+        let store =
+            (capacity as usize <= MAX_DENSE_LENGTH as usize).then(|| Store::with_room_for(vm, capacity as usize))?;
         store.set_kind(ElementsKind::PACKED_SMI);
         let shape = vm.array_shape(ElementsKind::PACKED_SMI);
         Some(Array::with_store(vm, shape, store, 0))

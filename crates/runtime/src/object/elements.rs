@@ -68,9 +68,10 @@ impl Object {
             ElementsKind::Dense { .. } if (index as usize) < self.dense_length(vm) => {
                 self.elements(vm).get(index as usize).map(|value| Property::data(value, Attributes::DEFAULT))
             }
-            ElementsKind::Dictionary => self
-                .find_sparse(vm, index)
-                .map(|(table, entry)| Property { slot: table.value(entry), attributes: Attributes(table.flags(entry)) }),
+            ElementsKind::Dictionary => self.find_sparse(vm, index).map(|(table, entry)| Property {
+                slot: table.value(entry),
+                attributes: Attributes(table.flags(entry)),
+            }),
             _ => None,
         }
     }
@@ -146,7 +147,9 @@ impl Object {
 
     /// Moves dense elements to a kind that admits more.
     pub(crate) fn widen_elements(&self, vm: &mut Vm, kind: ElementsKind) {
-        if let (ElementsKind::Dense { contents: old, .. }, ElementsKind::Dense { contents: new, .. }) = (self.elements_kind(vm), kind) {
+        if let (ElementsKind::Dense { contents: old, .. }, ElementsKind::Dense { contents: new, .. }) =
+            (self.elements_kind(vm), kind)
+        {
             let length = self.dense_length(vm);
             if (old, new) == (FieldType::Smi, FieldType::Number) && length > 0 {
                 self.reserve_capacity(vm, length);
@@ -189,7 +192,9 @@ impl Object {
             && table.entries().all(|entry| table.flags(entry) == Attributes::DEFAULT.0)
         {
             let store = Store::with_room_for(vm, length);
-            table.entries().for_each(|entry| store.set(&mut vm.heap, index_of(table, entry) as usize, table.value(entry)));
+            table
+                .entries()
+                .for_each(|entry| store.set(&mut vm.heap, index_of(table, entry) as usize, table.value(entry)));
             self.set_elements_kind(vm, ElementsKind::HOLEY);
             self.set_elements(vm, store);
         }
@@ -225,7 +230,9 @@ impl Object {
         if self.cell_type() != CellType::TypedArray && self.elements_kind(vm) != ElementsKind::None {
             self.make_elements_sparse(vm);
             let table = Table(self.elements(vm));
-            table.entries().for_each(|entry| table.set_flags(&mut vm.heap, entry, Attributes(table.flags(entry)).restricted(level).0));
+            table.entries().for_each(|entry| {
+                table.set_flags(&mut vm.heap, entry, Attributes(table.flags(entry)).restricted(level).0)
+            });
         }
     }
 
@@ -234,11 +241,16 @@ impl Object {
         match self.elements_kind(vm) {
             ElementsKind::Dense { .. } => {
                 let store = self.elements(vm);
-                store.iter(0..self.dense_length(vm)).zip(0..).filter_map(|(value, index)| value.map(|_| (index, Attributes::DEFAULT))).collect()
+                store
+                    .iter(0..self.dense_length(vm))
+                    .zip(0..)
+                    .filter_map(|(value, index)| value.map(|_| (index, Attributes::DEFAULT)))
+                    .collect()
             }
             ElementsKind::Dictionary => {
                 let table = Table(self.elements(vm));
-                let mut indices: Vec<_> = table.entries().map(|entry| (index_of(table, entry), Attributes(table.flags(entry)))).collect();
+                let mut indices: Vec<_> =
+                    table.entries().map(|entry| (index_of(table, entry), Attributes(table.flags(entry)))).collect();
                 indices.sort_unstable_by_key(|&(index, _)| index);
                 indices
             }

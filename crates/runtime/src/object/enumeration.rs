@@ -9,7 +9,9 @@ use hashbrown::HashSet;
 
 use crate::cell::assert_layout;
 use crate::shape::Mode;
-use crate::{Attributes, Completion, List, Object, PropertyKey, Store, StringWrapper, TypedArray, Value, Vm, cell, set};
+use crate::{
+    Attributes, Completion, List, Object, PropertyKey, Store, StringWrapper, TypedArray, Value, Vm, cell, set,
+};
 
 /// A list of keys that the collector sees. Keep it on the stack.
 #[derive(Default)]
@@ -41,7 +43,9 @@ impl Object {
     /// <https://tc39.es/ecma262/#sec-ordinaryownpropertykeys>
     pub fn own_keys(&self, vm: &mut Vm) -> Completion<Keys> {
         let (mut keys, mut symbols) = (Keys::default(), Keys::default());
-        self.for_each_own(vm, |vm, key, _| if key.as_symbol().is_some() { &mut symbols } else { &mut keys }.push(vm, key));
+        self.for_each_own(vm, |vm, key, _| {
+            if key.as_symbol().is_some() { &mut symbols } else { &mut keys }.push(vm, key)
+        });
         symbols.iter().for_each(|symbol| keys.push(vm, symbol));
         Ok(keys)
     }

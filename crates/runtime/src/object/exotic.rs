@@ -61,7 +61,13 @@ cell! {
 const ARGUMENTS_FIELDS: usize = 3;
 
 impl MappedArguments {
-    pub(crate) fn new(vm: &mut Vm, callee: Gc<Object>, values: &[Value], scope: Gc<Scope>, all_slots: Gc<Store>) -> Gc<Object> {
+    pub(crate) fn new(
+        vm: &mut Vm,
+        callee: Gc<Object>,
+        values: &[Value],
+        scope: Gc<Scope>,
+        all_slots: Gc<Store>,
+    ) -> Gc<Object> {
         let mapped = all_slots.capacity().min(values.len());
         let slots = all_slots.grown(vm, mapped, mapped);
         let object = Object::base(vm.realm_shape(ShapeKind::MappedArguments));
@@ -93,7 +99,8 @@ impl MappedArguments {
 impl Object {
     /// An arguments object with nothing mapped. A strict function's does not tell its callee.
     pub(crate) fn new_arguments(vm: &mut Vm, callee: Option<Gc<Object>>, values: &[Value]) -> Gc<Object> {
-        let shape = vm.realm_shape(if callee.is_some() { ShapeKind::SloppyArguments } else { ShapeKind::StrictArguments });
+        let shape =
+            vm.realm_shape(if callee.is_some() { ShapeKind::SloppyArguments } else { ShapeKind::StrictArguments });
         let callee = callee.map_or_else(|| Accessor::poison_pill(vm).into(), Value::from);
         Object::with_shape(vm, shape).fill_arguments(vm, callee, values)
     }

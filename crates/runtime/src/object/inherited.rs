@@ -5,7 +5,8 @@ use camshaft_heap::Gc;
 
 use super::Addition;
 use crate::{
-    Array, Attributes, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Throw, TypedArray, Value, Vm,
+    Array, Attributes, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Throw, TypedArray,
+    Value, Vm,
 };
 
 impl Object {
@@ -40,7 +41,11 @@ impl Object {
     #[inline]
     pub fn set(&self, vm: &mut Vm, key: impl Into<PropertyKey>, value: impl Into<Value>) -> Completion<()> {
         let key = key.into();
-        if self.set_with_receiver(vm, key, value.into(), self.as_value())? { Ok(()) } else { Err(self.as_value().refused_store(vm, key)) }
+        if self.set_with_receiver(vm, key, value.into(), self.as_value())? {
+            Ok(())
+        } else {
+            Err(self.as_value().refused_store(vm, key))
+        }
     }
 
     /// Returns false if the assignment is refused.
@@ -49,7 +54,14 @@ impl Object {
     }
 
     /// <https://tc39.es/ecma262/#sec-ordinaryset>
-    pub(crate) fn assign(&self, vm: &mut Vm, key: PropertyKey, value: Value, receiver: Value, addition: Addition) -> Completion<bool> {
+    pub(crate) fn assign(
+        &self,
+        vm: &mut Vm,
+        key: PropertyKey,
+        value: Value,
+        receiver: Value,
+        addition: Addition,
+    ) -> Completion<bool> {
         let is_direct = receiver == self.as_value() && !self.is_exotic_for(vm, key);
         if is_direct && key.as_index().is_none() {
             if let Some(place) = self.find_named(vm, key).filter(|place| place.attributes().has(Attributes::WRITABLE)) {
@@ -60,7 +72,9 @@ impl Object {
 
         let mut holder = self.gc();
         let found = loop {
-            if let Some((array, index)) = holder.downcast::<TypedArray>().and_then(|array| Some((array, TypedArray::numeric_key(key)?))) {
+            if let Some((array, index)) =
+                holder.downcast::<TypedArray>().and_then(|array| Some((array, TypedArray::numeric_key(key)?)))
+            {
                 if receiver == array.into() {
                     return array.set_element(vm, index, value).map(|()| true);
                 } else if index >= array.length() {
@@ -75,7 +89,9 @@ impl Object {
         if let Some(accessor) = found.and_then(Property::as_accessor) {
             return accessor.setter.map_or(Ok(false), |setter| setter.call(vm, receiver, &[value]).map(|_| true));
         }
-        let Some(target) = receiver.as_object().filter(|_| found.is_none_or(|found| found.attributes.has(Attributes::WRITABLE))) else {
+        let Some(target) =
+            receiver.as_object().filter(|_| found.is_none_or(|found| found.attributes.has(Attributes::WRITABLE)))
+        else {
             return Ok(false);
         };
 
@@ -92,7 +108,9 @@ impl Object {
         }
         match target.get_own_property(vm, key)? {
             Some(own) if !own.attributes.has(Attributes::WRITABLE) => Ok(false),
-            Some(_) => target.define_own_property(vm, key, PropertyDescriptor { value: Some(value), ..Default::default() }),
+            Some(_) => {
+                target.define_own_property(vm, key, PropertyDescriptor { value: Some(value), ..Default::default() })
+            }
             None => target.define_own_property(vm, key, Property::data(value, Attributes::DEFAULT).into()),
         }
     }
@@ -166,7 +184,9 @@ impl Value {
         let is_length = self.downcast::<Array>().is_some() && key == vm.names.length;
         let message = match chain.iter().find_map(|object| object.stored_property(vm, key)) {
             _ if chain.is_empty() => format!("Cannot create property '{key}' on {kind} '{shown}'"),
-            Some(found) if found.as_accessor().is_some() => format!("Cannot set property {key} of {shown} which has only a getter"),
+            Some(found) if found.as_accessor().is_some() => {
+                format!("Cannot set property {key} of {shown} which has only a getter")
+            }
             found if is_length || found.is_some_and(|found| !found.attributes.has(Attributes::WRITABLE)) => {
                 format!("Cannot assign to read only property '{key}' of {kind} '{shown}'")
             }

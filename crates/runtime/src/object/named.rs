@@ -31,8 +31,13 @@ impl PropertyCell {
 
     /// A cell that starts as `undefined` or as the hole may be written once more and still be constant.
     pub(crate) fn new(vm: &mut Vm, value: Option<Value>, definition: Option<&'static Definition>) -> Gc<PropertyCell> {
-        let flags = if definition.is_some() || value.is_some_and(|value| !value.is_undefined()) { Self::WRITTEN } else { 0 };
-        vm.allocate(PropertyCell { header: Header::new(CellType::PropertyCell, 0, flags), value: Field::new(value), definition })
+        let flags =
+            if definition.is_some() || value.is_some_and(|value| !value.is_undefined()) { Self::WRITTEN } else { 0 };
+        vm.allocate(PropertyCell {
+            header: Header::new(CellType::PropertyCell, 0, flags),
+            value: Field::new(value),
+            definition,
+        })
     }
 
     /// The value as generated code would see it.
@@ -335,10 +340,14 @@ impl Object {
         self.make_lazy_properties(vm);
         let shape = self.shape(vm);
         if shape.traits.mode == Mode::Fast {
-            (0..shape.property_count()).map(|index| shape.descriptor(index)).for_each(|each| visit(vm, each.key, each.attributes));
+            (0..shape.property_count())
+                .map(|index| shape.descriptor(index))
+                .for_each(|each| visit(vm, each.key, each.attributes));
         } else {
             let table = self.table();
-            table.entries().for_each(|entry| visit(vm, PropertyKey::from_raw(table.key(entry)), Attributes(table.flags(entry))));
+            table
+                .entries()
+                .for_each(|entry| visit(vm, PropertyKey::from_raw(table.key(entry)), Attributes(table.flags(entry))));
         }
     }
 

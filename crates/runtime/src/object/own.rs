@@ -45,7 +45,10 @@ impl Object {
         } else if let Some(wrapper) = self.downcast::<StringWrapper>() {
             wrapper.value.own_property(vm, key).or_else(|| self.stored_property(vm, key))
         } else {
-            let mapped = self.downcast::<MappedArguments>().zip(key.as_index()).and_then(|(each, index)| each.mapped_value(index));
+            let mapped = self
+                .downcast::<MappedArguments>()
+                .zip(key.as_index())
+                .and_then(|(each, index)| each.mapped_value(index));
             self.stored_property(vm, key).map(|property| Property { slot: mapped.unwrap_or(property.slot), ..property })
         })
     }
@@ -55,14 +58,20 @@ impl Object {
     }
 
     /// Returns false if the object refuses.
-    pub fn define_own_property(&self, vm: &mut Vm, key: PropertyKey, descriptor: PropertyDescriptor) -> Completion<bool> {
+    pub fn define_own_property(
+        &self,
+        vm: &mut Vm,
+        key: PropertyKey,
+        descriptor: PropertyDescriptor,
+    ) -> Completion<bool> {
         if self.is_exotic_for(vm, key) {
             if let Some(array) = self.downcast::<Array>() {
                 return array.define_length(vm, descriptor);
             }
             if let (Some(array), Some(index)) = (self.downcast::<TypedArray>(), TypedArray::numeric_key(key)) {
                 let attributes = [descriptor.writable, descriptor.enumerable, descriptor.configurable];
-                let is_allowed = index < array.length() && !descriptor.is_accessor() && !attributes.contains(&Some(false));
+                let is_allowed =
+                    index < array.length() && !descriptor.is_accessor() && !attributes.contains(&Some(false));
                 if let Some(value) = descriptor.value.filter(|_| is_allowed) {
                     array.set_element(vm, index, value)?;
                 }
@@ -70,7 +79,8 @@ impl Object {
             }
         }
         let current = self.get_own_property(vm, key)?;
-        let Some(property) = descriptor.apply_to(vm, current).filter(|_| current.is_some() || self.can_add(vm, key)) else {
+        let Some(property) = descriptor.apply_to(vm, current).filter(|_| current.is_some() || self.can_add(vm, key))
+        else {
             return Ok(false);
         };
         // What is fixed for good can only have been given again, and some of it is stored nowhere.
@@ -82,8 +92,10 @@ impl Object {
 
     #[inline]
     pub(crate) fn can_add(&self, vm: &Vm, key: PropertyKey) -> bool {
-        let is_past_fixed_length = |(array, index): (Gc<Array>, u32)| index >= array.length() && !array.length_is_writable();
-        self.shape(vm).traits.is_extensible && !self.downcast::<Array>().zip(key.as_index()).is_some_and(is_past_fixed_length)
+        let is_past_fixed_length =
+            |(array, index): (Gc<Array>, u32)| index >= array.length() && !array.length_is_writable();
+        self.shape(vm).traits.is_extensible
+            && !self.downcast::<Array>().zip(key.as_index()).is_some_and(is_past_fixed_length)
     }
 
     /// Adds or replaces a stored property, whatever its attributes were. It suits objects that are being built.
@@ -99,7 +111,12 @@ impl Object {
     }
 
     /// <https://tc39.es/ecma262/#sec-definepropertyorthrow>
-    pub fn define_or_throw(&self, vm: &mut Vm, key: PropertyKey, descriptor: impl Into<PropertyDescriptor>) -> Completion<()> {
+    pub fn define_or_throw(
+        &self,
+        vm: &mut Vm,
+        key: PropertyKey,
+        descriptor: impl Into<PropertyDescriptor>,
+    ) -> Completion<()> {
         if self.define_own_property(vm, key, descriptor.into())? {
             Ok(())
         } else if self.shape(vm).traits.is_extensible || self.stored_property(vm, key).is_some() {
@@ -111,7 +128,12 @@ impl Object {
 
     /// <https://tc39.es/ecma262/#sec-createdatapropertyorthrow>
     #[inline]
-    pub fn create_data_property(&self, vm: &mut Vm, key: impl Into<PropertyKey>, value: impl Into<Value>) -> Completion<()> {
+    pub fn create_data_property(
+        &self,
+        vm: &mut Vm,
+        key: impl Into<PropertyKey>,
+        value: impl Into<Value>,
+    ) -> Completion<()> {
         let (key, value) = (key.into(), value.into());
         if matches!(self.cell_type(), CellType::Object | CellType::Array)
             && key.as_index().is_some_and(|index| self.put_dense(vm, index as usize, value))
@@ -124,7 +146,9 @@ impl Object {
     /// Returns false if the property stays.
     pub fn delete(&self, vm: &mut Vm, key: PropertyKey) -> Completion<bool> {
         let Some(property) = self.get_own_property(vm, key)? else { return Ok(true) };
-        if !property.attributes.has(Attributes::CONFIGURABLE) || (self.cell_type() == CellType::TypedArray && key.as_index().is_some()) {
+        if !property.attributes.has(Attributes::CONFIGURABLE)
+            || (self.cell_type() == CellType::TypedArray && key.as_index().is_some())
+        {
             return Ok(false);
         }
         if let Some(index) = key.as_index() {
@@ -186,7 +210,9 @@ impl Object {
             return Err(vm.type_error("Cannot freeze array buffer views with elements"));
         }
         self.restrict_elements(vm, level);
-        self.downcast::<Array>().filter(|_| level == Integrity::Frozen).inspect(|array| array.make_length_read_only(vm));
+        self.downcast::<Array>()
+            .filter(|_| level == Integrity::Frozen)
+            .inspect(|array| array.make_length_read_only(vm));
         self.restrict_named(vm, level);
         Ok(true)
     }

@@ -88,7 +88,10 @@ impl Property {
     }
 
     pub fn accessor(accessor: Gc<Accessor>, attributes: Attributes) -> Property {
-        Property { slot: accessor.into(), attributes: attributes.with(Attributes::WRITABLE, false) | Attributes::ACCESSOR }
+        Property {
+            slot: accessor.into(),
+            attributes: attributes.with(Attributes::WRITABLE, false) | Attributes::ACCESSOR,
+        }
     }
 
     #[inline]
@@ -137,8 +140,10 @@ impl PropertyDescriptor {
     /// <https://tc39.es/ecma262/#sec-validateandapplypropertydescriptor>
     pub fn apply_to(&self, vm: &mut Vm, current: Option<Property>) -> Option<Property> {
         let old = current.unwrap_or(Property::data(Value::UNDEFINED, Attributes::NONE));
-        let attribute = |given: Option<bool>, which| Attributes::NONE.with(which, given.unwrap_or(old.attributes.has(which)));
-        let common = attribute(self.enumerable, Attributes::ENUMERABLE) | attribute(self.configurable, Attributes::CONFIGURABLE);
+        let attribute =
+            |given: Option<bool>, which| Attributes::NONE.with(which, given.unwrap_or(old.attributes.has(which)));
+        let common =
+            attribute(self.enumerable, Attributes::ENUMERABLE) | attribute(self.configurable, Attributes::CONFIGURABLE);
         let new = match old.as_accessor() {
             pair if self.is_accessor() || (pair.is_some() && !self.is_data()) => {
                 let getter = self.get.unwrap_or(pair.and_then(|pair| pair.getter));
@@ -156,7 +161,8 @@ impl PropertyDescriptor {
         } else if old.attributes.has(Attributes::WRITABLE) {
             new.attributes | Attributes::WRITABLE == old.attributes
         } else {
-            new.attributes == old.attributes && (new.slot == old.slot || (new.as_data().is_some() && new.slot.same_value(vm, old.slot)))
+            new.attributes == old.attributes
+                && (new.slot == old.slot || (new.as_data().is_some() && new.slot.same_value(vm, old.slot)))
         };
         is_allowed.then_some(new)
     }

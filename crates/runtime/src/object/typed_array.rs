@@ -57,7 +57,8 @@ impl TypedArray {
     ) -> Gc<TypedArray> {
         assert!(byte_offset.is_multiple_of(kind.size().into()));
         let data = buffer.bytes()[byte_offset..][..length * usize::from(kind.size())].as_ptr().addr();
-        let shape = Shape::root(vm, Some(prototype), CellType::TypedArray, 0).with_elements(vm, ElementsKind::Typed(kind));
+        let shape =
+            Shape::root(vm, Some(prototype), CellType::TypedArray, 0).with_elements(vm, ElementsKind::Typed(kind));
         let array = vm.allocate(TypedArray { object: Object::base(shape), data, length, buffer, byte_offset });
         array.flags().extra.set(kind as u8);
         array
@@ -128,7 +129,8 @@ impl TypedArray {
             let name = key.as_name()?;
             let chars = name.flat_chars();
             let may_be_number = matches!(u8::try_from(chars.get(0)?), Ok(b'0'..=b'9' | b'-' | b'I' | b'N'));
-            let is_canonical = || chars == Chars::Latin1(b"-0") || with_number_text(string_to_number(chars), |text| text == chars);
+            let is_canonical =
+                || chars == Chars::Latin1(b"-0") || with_number_text(string_to_number(chars), |text| text == chars);
             (may_be_number && is_canonical()).then_some(usize::MAX)
         })
     }

@@ -18,7 +18,11 @@ pub(crate) enum Transition {
     Prototype(Option<Gc<Object>>),
     Restrict(Integrity),
     /// From a prototype's own shape to the first shape of the objects that inherit from it.
-    Root { cell_type: CellType, mode: Mode, inline_capacity: u8 },
+    Root {
+        cell_type: CellType,
+        mode: Mode,
+        inline_capacity: u8,
+    },
 }
 
 impl Transition {
@@ -73,7 +77,13 @@ impl Shape {
         Shape::root_in_mode(vm, prototype, cell_type, Mode::Fast, inline_capacity)
     }
 
-    fn root_in_mode(vm: &mut Vm, prototype: Option<Gc<Object>>, cell_type: CellType, mode: Mode, slots: u32) -> Gc<Shape> {
+    fn root_in_mode(
+        vm: &mut Vm,
+        prototype: Option<Gc<Object>>,
+        cell_type: CellType,
+        mode: Mode,
+        slots: u32,
+    ) -> Gc<Shape> {
         let holder = prototype.map_or(vm.roots().null_prototype, |prototype| prototype.make_watched(vm));
         let transition = Transition::Root { cell_type, mode, inline_capacity: slots as u8 };
         holder.existing(transition).unwrap_or_else(|| {

@@ -10,7 +10,8 @@ use crate::feedback::Slot;
 use crate::object::{Enumerator, MappedArguments};
 use crate::scope::ScopeDescriptor;
 use crate::{
-    Array, Builtin, Completion, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value, Vm, operators,
+    Array, Builtin, Completion, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value, Vm,
+    operators,
 };
 
 /// The address of the first of a range of registers, which go down from there.
@@ -36,7 +37,13 @@ impl Range {
 #[inline(always)]
 fn recording(slot: Slot, operands: Seen, operate: impl FnOnce() -> Completion) -> Completion {
     slot.record(operands);
-    operate().inspect(|result| slot.record(if result.as_smi().is_none() && operands.within(Seen::NUMBER_OR_ODDBALL) { Seen::OVERFLOW } else { Seen::NONE }))
+    operate().inspect(|result| {
+        slot.record(if result.as_smi().is_none() && operands.within(Seen::NUMBER_OR_ODDBALL) {
+            Seen::OVERFLOW
+        } else {
+            Seen::NONE
+        })
+    })
 }
 
 #[inline(always)]
@@ -88,12 +95,18 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             if value.as_smi().is_some() { Ok(value) } else { Ok(value.to_property_key(vm)?.to_value(vm)) }
         }),
         ToObject => entry!(|vm, value: Value| value.to_object(vm)),
-        InstanceOf => entry!(|vm, value: Value, constructor: Value, slot: Slot| vm.instance_of(value, constructor, slot)),
+        InstanceOf => {
+            entry!(|vm, value: Value, constructor: Value, slot: Slot| vm.instance_of(value, constructor, slot))
+        }
         HasProperty => entry!(|vm, key: Value, object: Value| has_property(vm, key, object)),
         Throw => entry!(|vm, value: Value| Err::<(), _>(vm.throw(value))),
         Catch => entry!(|vm| vm.catch(crate::Throw(()))),
 
-        CreateScope => entry!(|vm, parent: Gc<Scope>, descriptor: Gc<ScopeDescriptor>| Ok(Scope::new(vm, Some(parent), descriptor))),
+        CreateScope => entry!(|vm, parent: Gc<Scope>, descriptor: Gc<ScopeDescriptor>| Ok(Scope::new(
+            vm,
+            Some(parent),
+            descriptor
+        ))),
         CloneScope => entry!(|vm, scope: Gc<Scope>| Ok(scope.duplicate(vm))),
         SetScoped => entry!(|vm, scope: Gc<Scope>, slot: u32, value: Option<Value>| {
             scope.set(vm, slot, value);
@@ -104,18 +117,28 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             scope.set(vm, slot, value);
             Ok(())
         }),
-        CheckInitialized => entry!(|vm, value: Option<Value>, name: PropertyKey| value.ok_or_else(|| vm.uninitialized(name))),
+        CheckInitialized => {
+            entry!(|vm, value: Option<Value>, name: PropertyKey| value.ok_or_else(|| vm.uninitialized(name)))
+        }
         GetGlobal => entry!(|vm, name: PropertyKey, slot: Slot| vm.get_global(name, slot, None)),
-        GetGlobalForTypeOf => entry!(|vm, name: PropertyKey, slot: Slot| vm.get_global(name, slot, Some(Value::UNDEFINED))),
+        GetGlobalForTypeOf => {
+            entry!(|vm, name: PropertyKey, slot: Slot| vm.get_global(name, slot, Some(Value::UNDEFINED)))
+        }
         SetGlobal => entry!(|vm, name: PropertyKey, value: Value, slot: Slot| vm.set_global(name, value, slot)),
 
-        GetProperty | GetLength => entry!(|vm, receiver: Value, name: PropertyKey, slot: Slot| vm.get_property(receiver, name, slot)),
-        SetProperty => entry!(|vm, receiver: Value, name: PropertyKey, value: Value, slot: Slot| vm.set_property(receiver, name, value, slot)),
+        GetProperty | GetLength => {
+            entry!(|vm, receiver: Value, name: PropertyKey, slot: Slot| vm.get_property(receiver, name, slot))
+        }
+        SetProperty => entry!(|vm, receiver: Value, name: PropertyKey, value: Value, slot: Slot| vm
+            .set_property(receiver, name, value, slot)),
         DefineProperty => {
-            entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| vm.define_property(object, name, value, slot))
+            entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| vm
+                .define_property(object, name, value, slot))
         }
         GetElement => entry!(|vm, receiver: Value, key: Value, slot: Slot| vm.get_element(receiver, key, slot)),
-        SetElement => entry!(|vm, receiver: Value, key: Value, value: Value, slot: Slot| vm.set_element(receiver, key, value, slot)),
+        SetElement => entry!(
+            |vm, receiver: Value, key: Value, value: Value, slot: Slot| vm.set_element(receiver, key, value, slot)
+        ),
         DefineElement => entry!(|vm, object: Gc<Object>, key: Value, value: Value| {
             let key = key.to_property_key(vm)?;
             object.create_data_property(vm, key, value)
@@ -131,8 +154,12 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         CreateObject => entry!(|vm, keys: Gc<Store>, spare: u32, values: Range, count: u32, slot: Slot| {
             Ok(values.with(count, |values| vm.create_object(keys, spare, values, slot)))
         }),
-        CreateArray => entry!(|vm, values: Range, count: u32, slot: Slot| Ok(values.with(count, |values| vm.create_array(values, slot)))),
-        CreateConstantArray => entry!(|vm, constants: Gc<Store>, slot: Slot| Ok(vm.create_constant_array(constants, slot))),
+        CreateArray => entry!(|vm, values: Range, count: u32, slot: Slot| Ok(
+            values.with(count, |values| vm.create_array(values, slot))
+        )),
+        CreateConstantArray => {
+            entry!(|vm, constants: Gc<Store>, slot: Slot| Ok(vm.create_constant_array(constants, slot)))
+        }
         AppendElement => entry!(|vm, array: Gc<Array>, value: Option<Value>| {
             match value {
                 Some(value) => array.push(vm, value),
@@ -148,7 +175,9 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             vm.require_constructor(callee)?.construct(vm, &arguments, new_target)
         }),
         CallRuntime => entry!(|vm, function: u32, arguments: Range, count: u32| {
-            arguments.with(count, |arguments| runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], arguments))
+            arguments.with(count, |arguments| {
+                runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], arguments)
+            })
         }),
 
         CreateArguments => entry!(|vm, slot: Slot| {
@@ -181,7 +210,9 @@ fn has_property(vm: &mut Vm, key: Value, object: Value) -> Completion<bool> {
 
 fn create_regexp(vm: &mut Vm, literal: Gc<OpaqueConstant>) -> Completion<Gc<RegExp>> {
     let program = literal.made_once(vm, |vm, constant| {
-        let Constant::RegExp { pattern, flags } = constant else { unreachable!("the constant is a regular expression") };
+        let Constant::RegExp { pattern, flags } = constant else {
+            unreachable!("the constant is a regular expression")
+        };
         RegExpProgram::new(vm, pattern.into(), flags.into()).map(Value::from)
     })?;
     Ok(RegExp::new(vm, program.downcast().expect("the constant was compiled"), None))
@@ -190,14 +221,25 @@ fn create_regexp(vm: &mut Vm, literal: Gc<OpaqueConstant>) -> Completion<Gc<RegE
 impl Vm {
     pub(crate) fn type_name_string(&self, name: camshaft_bytecode::TypeName) -> Value {
         let names = &self.names;
-        [names.undefined, names.boolean, names.number, names.string, names.symbol, names.bigint, names.function, names.object][name as usize].raw()
+        [
+            names.undefined,
+            names.boolean,
+            names.number,
+            names.string,
+            names.symbol,
+            names.bigint,
+            names.function,
+            names.object,
+        ][name as usize]
+            .raw()
     }
 
     /// Whether iterating over a value would use only the built-in array iterator.
     fn iterates_by_index(&mut self, value: Value) -> bool {
         let (iterator, next, close) = (self.names.symbol_iterator, self.names.next, self.names.return_);
         let Some(array) = value.downcast::<Array>() else { return false };
-        let mut iterator_chain = std::iter::successors(Some(self.builtin(Builtin::ArrayIteratorPrototype)), |each| each.prototype(self));
+        let mut iterator_chain =
+            std::iter::successors(Some(self.builtin(Builtin::ArrayIteratorPrototype)), |each| each.prototype(self));
         let iterator_chain: [_; 4] = std::array::from_fn(|_| iterator_chain.next());
         array.prototype(self) == Some(self.builtin(Builtin::ArrayPrototype))
             && array.find_named(self, iterator).is_none()

@@ -5,7 +5,8 @@ use camshaft_heap::Gc;
 
 use crate::code::OpaqueConstant;
 use crate::{
-    Attributes, Builtin, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Scope, StringBuilder, Value, Vm,
+    Attributes, Builtin, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Scope, StringBuilder,
+    Value, Vm,
 };
 
 /// An argument whose type the generator guarantees.
@@ -19,7 +20,9 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
     match (function, arguments) {
         (DeclareGlobals, &[declarations, deletable]) => {
             let declarations = cell::<OpaqueConstant>(declarations);
-            let Constant::Declarations(declarations) = declarations.constant() else { unreachable!("the constant lists declarations") };
+            let Constant::Declarations(declarations) = declarations.constant() else {
+                unreachable!("the constant lists declarations")
+            };
             vm.declare_globals(declarations, deletable.to_boolean())?;
         }
         (InitializeGlobal, &[variable, value]) => vm.initialize_global(name(variable), value)?,
@@ -28,11 +31,20 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (DeclareEvalVariable, &[scope, variable]) => cell::<Scope>(scope).declare_eval_variable(vm, name(variable))?,
         (FindDynamicBinding, &[scope, depth, variable]) => {
             let depth = depth.to_length(vm)? as usize;
-            return Ok(cell::<Scope>(scope).find_dynamic_binding(vm, depth, name(variable))?.map_or(Value::UNDEFINED, Value::from));
+            return Ok(cell::<Scope>(scope)
+                .find_dynamic_binding(vm, depth, name(variable))?
+                .map_or(Value::UNDEFINED, Value::from));
         }
-        (DynamicReceiver, &[holder]) => return Ok(holder.as_object().filter(|holder| !holder.holds_eval_variables()).map_or(Value::UNDEFINED, Value::from)),
+        (DynamicReceiver, &[holder]) => {
+            return Ok(holder
+                .as_object()
+                .filter(|holder| !holder.holds_eval_variables())
+                .map_or(Value::UNDEFINED, Value::from));
+        }
         (ResolveDirectEval, &[callee, source, scope, site]) => {
-            let Some(source) = source.as_string().filter(|_| callee == vm.builtin(Builtin::Eval).into()) else { return Ok(callee) };
+            let Some(source) = source.as_string().filter(|_| callee == vm.builtin(Builtin::Eval).into()) else {
+                return Ok(callee);
+            };
             return vm.compile_direct_eval(source, cell(scope), cell(site)).map(Value::from);
         }
 
@@ -44,7 +56,13 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (DefineGetter | DefineSetter, &[object, key, half, enumerable]) => {
             let (key, half) = (key.to_property_key(vm)?, Some(half.as_object()));
             let (get, set) = if function == DefineGetter { (half, None) } else { (None, half) };
-            let descriptor = PropertyDescriptor { get, set, enumerable: Some(enumerable.to_boolean()), configurable: Some(true), ..Default::default() };
+            let descriptor = PropertyDescriptor {
+                get,
+                set,
+                enumerable: Some(enumerable.to_boolean()),
+                configurable: Some(true),
+                ..Default::default()
+            };
             cell::<Object>(object).define_or_throw(vm, key, descriptor)?;
         }
         (SetLiteralPrototype, &[object, prototype]) => {

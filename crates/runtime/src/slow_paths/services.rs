@@ -26,9 +26,12 @@ pub(super) fn address(call: RuntimeCall) -> usize {
             require_callable(vm, callee)?;
             vm.list_arguments(array_like)
         }),
-        ListBoundArguments => entry!(|vm, function: Gc<BoundFunction>| Ok(bound_arguments(vm, function).into_store(vm))),
+        ListBoundArguments => {
+            entry!(|vm, function: Gc<BoundFunction>| Ok(bound_arguments(vm, function).into_store(vm)))
+        }
         ConstructBound => entry!(|vm, function: Gc<BoundFunction>| {
-            let new_target = Some(vm.new_target()).filter(|&target| target != function.as_object()).unwrap_or(function.target);
+            let new_target =
+                Some(vm.new_target()).filter(|&target| target != function.as_object()).unwrap_or(function.target);
             let arguments = bound_arguments(vm, function);
             function.target.construct(vm, &arguments, new_target)
         }),
@@ -47,7 +50,9 @@ pub(super) fn address(call: RuntimeCall) -> usize {
             array.widen_elements(vm, vm.shapes.get(shape).expect("code keeps its shapes").traits.elements);
             Ok(())
         }),
-        GrowOutOfLine => entry!(|vm, object: Gc<Object>, index: u32| Ok(object.reserve_out_of_line(vm, index as usize))),
+        GrowOutOfLine => {
+            entry!(|vm, object: Gc<Object>, index: u32| Ok(object.reserve_out_of_line(vm, index as usize)))
+        }
         StrictlyEqual => entry!(|vm, a: Value, b: Value| Ok(a.strict_equals(vm, b))),
         WrapToInt32 => wrap_to_int32 as *const () as usize,
         Modulo => number::modulo as *const () as usize,
@@ -61,8 +66,10 @@ pub(super) fn address(call: RuntimeCall) -> usize {
 
 fn require_callable(vm: &mut Vm, callee: Value) -> Completion<Gc<Object>> {
     callee.as_callable().ok_or_else(|| {
-        let instruction = vm.top_activation().map(|activation| activation.code.bytecode().instruction_at(activation.offset));
-        let wanted = if instruction.is_some_and(|each| each.opcode == Opcode::Construct) { "constructor" } else { "function" };
+        let instruction =
+            vm.top_activation().map(|activation| activation.code.bytecode().instruction_at(activation.offset));
+        let wanted =
+            if instruction.is_some_and(|each| each.opcode == Opcode::Construct) { "constructor" } else { "function" };
         let shown = vm.describe_callee(callee);
         vm.type_error(format!("{shown} is not a {wanted}"))
     })
@@ -71,7 +78,11 @@ fn require_callable(vm: &mut Vm, callee: Value) -> Completion<Gc<Object>> {
 fn bound_arguments(vm: &mut Vm, function: Gc<BoundFunction>) -> List {
     let (frame, bound) = (vm.top_frame(), function.arguments.unwrap_or(vm.empty_store()));
     let mut all = List::with_capacity(vm, bound.capacity() + frame.arguments().len());
-    bound.iter(0..bound.capacity()).flatten().chain(frame.arguments().iter().copied()).for_each(|value| all.push(vm, value));
+    bound
+        .iter(0..bound.capacity())
+        .flatten()
+        .chain(frame.arguments().iter().copied())
+        .for_each(|value| all.push(vm, value));
     all
 }
 

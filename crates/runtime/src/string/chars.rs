@@ -130,9 +130,15 @@ impl<'a> Chars<'a> {
         let mut bytes = Vec::with_capacity(self.len());
         match self {
             Chars::Latin1(ascii) if ascii.is_ascii() => bytes.extend_from_slice(ascii),
-            _ => char::decode_utf16(self.iter()).for_each(|decoded| match decoded.map_err(|lone| lone.unpaired_surrogate()) {
-                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-                Err(unit) => bytes.extend([0xE0 | (unit >> 12) as u8, 0x80 | (unit >> 6) as u8 & 0x3F, 0x80 | unit as u8 & 0x3F]),
+            _ => char::decode_utf16(self.iter()).for_each(|decoded| {
+                match decoded.map_err(|lone| lone.unpaired_surrogate()) {
+                    Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+                    Err(unit) => bytes.extend([
+                        0xE0 | (unit >> 12) as u8,
+                        0x80 | (unit >> 6) as u8 & 0x3F,
+                        0x80 | unit as u8 & 0x3F,
+                    ]),
+                }
             }),
         }
         bytes

@@ -61,7 +61,8 @@ impl JsString {
     /// A flat string whose units, `u8` or `u16`, `fill` writes.
     #[inline]
     fn with_units<T: chars::Unit>(vm: &mut Vm, length: usize, fill: impl FnOnce(&mut [T])) -> Gc<JsString> {
-        let string = JsString::allocate(vm, if size_of::<T>() == 2 { TWO_BYTE } else { 0 }, length, length * size_of::<T>());
+        let string =
+            JsString::allocate(vm, if size_of::<T>() == 2 { TWO_BYTE } else { 0 }, length, length * size_of::<T>());
         string.data.set(string.address() + size_of::<JsString>());
         // SAFETY: the units were allocated after the fields, and nothing else has seen the string.
         fill(unsafe { std::slice::from_raw_parts_mut(string.as_ptr().add(1).cast(), length) });
@@ -227,7 +228,9 @@ impl JsString {
     #[inline]
     pub fn equals(&self, vm: &mut Vm, other: &JsString) -> bool {
         std::ptr::eq(self, other)
-            || (self.length == other.length && !(self.is_atom() && other.is_atom()) && self.chars(vm) == other.chars(vm))
+            || (self.length == other.length
+                && !(self.is_atom() && other.is_atom())
+                && self.chars(vm) == other.chars(vm))
     }
 
     /// The text, with lone surrogates replaced.

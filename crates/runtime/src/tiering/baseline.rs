@@ -41,8 +41,12 @@ impl Vm {
         let code = self.tiering.code_space.get_mut()?.install(bytes).ok()?;
         self.heap.report_outside_allocation(bytes.len());
         if self.options.perf_map {
-            let (line, _) = crate::Location { source: owner.source.clone(), position: owner.literal.span.start }.line_and_column();
-            let file = std::fs::File::options().append(true).create(true).open(format!("/tmp/perf-{}.map", std::process::id()));
+            let (line, _) =
+                crate::Location { source: owner.source.clone(), position: owner.literal.span.start }.line_and_column();
+            let file = std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(format!("/tmp/perf-{}.map", std::process::id()));
             let entry = format!("{:x} {:x} {tier:?}:{}:{line}\n", code.start().addr(), code.len(), owner.name());
             // A profiler's map is not worth failing a program for.
             _ = file.and_then(|mut file| file.write_all(entry.as_bytes()));
@@ -62,7 +66,9 @@ impl Vm {
             feedback_address: vector.address() as u64,
         });
         let installed = self.install_machine_code(&output.code, code, Tier::Baseline);
-        code.tiers.baseline.get_or_init(|| installed.map(|code| Box::new(BaselineCode { code, side_entries: output.side_entries.into() })));
+        code.tiers.baseline.get_or_init(|| {
+            installed.map(|code| Box::new(BaselineCode { code, side_entries: output.side_entries.into() }))
+        });
         code.choose_entry(self);
         self.record(|| Event::Compiled(code.name(), Tier::Baseline));
     }

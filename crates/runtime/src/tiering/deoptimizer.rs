@@ -29,7 +29,10 @@ impl FunctionCode {
         let instruction = self.bytecode().instruction_at(offset);
         let Some((slot, kind)) = instruction.slot().zip(instruction.opcode.slot_kind()) else { return 0 };
         let (slot, hasher) = (self.feedback.get().slot(slot), foldhash::fast::FixedState::default());
-        let entries = || slot.entries().map(|entry| hasher.hash_one((entry.shape, entry.action, entry.flags, entry.new_shape, entry.data)));
+        let entries = || {
+            slot.entries()
+                .map(|entry| hasher.hash_one((entry.shape, entry.action, entry.flags, entry.new_shape, entry.data)))
+        };
         match kind {
             SlotKind::LoadProperty | SlotKind::StoreProperty | SlotKind::LoadElement | SlotKind::StoreElement => {
                 entries().fold(slot.word(0).get(), u64::wrapping_add)
@@ -100,9 +103,11 @@ impl Vm {
         let (representation, bits) = match location {
             Location::Constant(index) => return code.metadata().constants[index as usize],
             Location::Stack(representation, offset) => (representation, frame.word(offset).get()),
-            Location::Register(representation, index) => {
-                (representation, self.context.saved_registers[usize::from(representation == Representation::Float64)][usize::from(index)])
-            }
+            Location::Register(representation, index) => (
+                representation,
+                self.context.saved_registers[usize::from(representation == Representation::Float64)]
+                    [usize::from(index)],
+            ),
         };
         match representation {
             Representation::Tagged | Representation::Raw => bits,
@@ -114,7 +119,13 @@ impl Vm {
 
     /// Builds the frames for a site, and has the innermost resume at the offset that `finish` gives. Nothing here
     /// allocates in the heap, so the values are safe in Rust's memory until they are back on the stack.
-    fn rebuild_frames(&mut self, frame: Frame, code: Gc<OptimizedCode>, site: &Site, finish: impl FnOnce(Activation, &mut dyn FnMut(Register, Value)) -> u32) {
+    fn rebuild_frames(
+        &mut self,
+        frame: Frame,
+        code: Gc<OptimizedCode>,
+        site: &Site,
+        finish: impl FnOnce(Activation, &mut dyn FnMut(Register, Value)) -> u32,
+    ) {
         let listed = &code.metadata().values[site.values.start as usize..site.values.end as usize];
         let values: Vec<u64> = listed.iter().map(|&(_, location)| self.read_location(frame, &code, location)).collect();
         let activations: Vec<(u32, Activation)> = code.activations_at(site, frame).collect();
@@ -129,14 +140,19 @@ impl Vm {
             if function.caller.is_some() {
                 let passed = &values[next..][..2 + function.argument_count as usize];
                 pointer = image.push_call(pointer, return_address, passed, bytecode.parameter_count);
-                (callee, word) = (passed[0], argument_word::new(function.argument_count) | u64::from(function.is_construct));
+                (callee, word) =
+                    (passed[0], argument_word::new(function.argument_count) | u64::from(function.is_construct));
                 next += passed.len();
             }
             image.reserve(activation.code.frame_size.get());
             image.write(pointer, frame::CALLEE, callee);
             image.write(pointer, frame::ARGUMENT_WORD, word);
             image.write(pointer, frame::OWNER, activation.code.feedback.get().address() as u64);
-            image.write(pointer, frame::POSITION, activation.code.address_of(bytecode.instruction_at(activation.offset).opcode_offset()) as u64);
+            image.write(
+                pointer,
+                frame::POSITION,
+                activation.code.address_of(bytecode.instruction_at(activation.offset).opcode_offset()) as u64,
+            );
             while let Some(&(register, _)) = listed.get(next).filter(|&&(register, _)| register != PASSED) {
                 image.write_register(pointer, bytecode.register_at(register.into()), values[next]);
                 next += 1;
@@ -174,7 +190,9 @@ impl Vm {
         let call = &code.metadata().calls[frame.position() as usize];
         let receiver = || frame.value(-(code.frame_size() as i32));
         self.rebuild_frames(frame, code, &call.site, |activation, write| match result.filter(|_| call.completes) {
-            Some(result) => resume::complete(activation.code.bytecode().instruction_at(activation.offset), result, receiver, write),
+            Some(result) => {
+                resume::complete(activation.code.bytecode().instruction_at(activation.offset), result, receiver, write)
+            }
             None => activation.offset,
         });
         result.map(|_| ()).ok_or(Throw(()))

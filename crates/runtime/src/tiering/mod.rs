@@ -160,14 +160,17 @@ impl Vm {
             code.link(self)?;
             self.record(|| Event::Compiled(code.name(), Tier::Interpreter));
         }
-        let frame_size = code.frame_size.get().max(code.tiers.optimized.get().map_or(0, |optimized| optimized.frame_size()));
+        let frame_size =
+            code.frame_size.get().max(code.tiers.optimized.get().map_or(0, |optimized| optimized.frame_size()));
         if stack_address().saturating_sub(frame_size as usize) < self.context.true_stack_limit {
             return Err(self.stack_overflow());
         }
         self.poll_interrupt()?;
 
         let (options, vector) = (&self.options, code.feedback.get());
-        let needs_vector = options.always_baseline || options.always_optimize || code.bytecode().feedback_words > FeedbackVector::SCRATCH_WORDS;
+        let needs_vector = options.always_baseline
+            || options.always_optimize
+            || code.bytecode().feedback_words > FeedbackVector::SCRATCH_WORDS;
         if is_first_call && !needs_vector {
             vector.budget.set(ENTRY_COST);
         } else if is_first_call || vector.budget.get() < 0 {
@@ -183,12 +186,16 @@ impl Vm {
         let (function, head) = (frame.function(), frame.instruction().target().expect("a loop has a head"));
         let code = function.code;
         // A frame that started on the scratch vector only has to move to the one that a later call made.
-        if code.feedback.get().is_scratch() || !matches!(frame.kind(), FrameKind::Bytecode(vector) if vector.is_scratch()) {
+        if code.feedback.get().is_scratch()
+            || !matches!(frame.kind(), FrameKind::Bytecode(vector) if vector.is_scratch())
+        {
             self.tier_up(function, Some(head));
         }
         frame.word(frame::OWNER).set(code.feedback.get().address() as u64);
         self.resume_at(frame.address(), code, head);
-        let fits = |optimized: &Gc<OptimizedCode>| frame.address() - optimized.frame_size() as usize >= self.context.true_stack_limit;
+        let fits = |optimized: &Gc<OptimizedCode>| {
+            frame.address() - optimized.frame_size() as usize >= self.context.true_stack_limit
+        };
         if let Some(optimized) = code.loop_entry(head).filter(fits) {
             self.context.resume.target = optimized.entry();
         }
@@ -222,8 +229,12 @@ impl Vm {
     fn trace_deopt(&mut self, code: Gc<FunctionCode>, reason: Reason, at: crate::stack::Activation) {
         self.record(|| Event::Deoptimized(code.name(), reason.as_str()));
         if self.options.trace_deopt {
-            let (name, reason, instruction) = (code.name(), reason.as_str(), at.code.bytecode().instruction_at(at.offset));
-            println!("[bailout (kind: deopt-eager, reason: {reason}): deoptimizing <JSFunction {name}> at <{}>, {instruction}]", at.location());
+            let (name, reason, instruction) =
+                (code.name(), reason.as_str(), at.code.bytecode().instruction_at(at.offset));
+            println!(
+                "[bailout (kind: deopt-eager, reason: {reason}): deoptimizing <JSFunction {name}> at <{}>, {instruction}]",
+                at.location()
+            );
         }
     }
 }

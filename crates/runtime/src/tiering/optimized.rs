@@ -46,7 +46,13 @@ impl Trace for OptimizedCode {
 impl OptimizedCode {
     pub(super) fn new(vm: &mut Vm, owner: Gc<FunctionCode>, loop_head: Option<u32>) -> Gc<OptimizedCode> {
         let header = Header::new(CellType::OptimizedCode, 0, 0);
-        let code = vm.allocate(OptimizedCode { header, owner, loop_head, is_valid: Cell::new(true), compiled: OnceCell::new() });
+        let code = vm.allocate(OptimizedCode {
+            header,
+            owner,
+            loop_head,
+            is_valid: Cell::new(true),
+            compiled: OnceCell::new(),
+        });
         vm.heap.tenure(code);
         code
     }
@@ -70,7 +76,9 @@ impl OptimizedCode {
     /// The calls that are under way at a site, innermost first, each with its index among the inlined functions.
     pub(super) fn activations_at(&self, site: &Site, frame: Frame) -> impl Iterator<Item = (u32, Activation)> + use<> {
         let code = self.gc();
-        let places = std::iter::successors(Some((site.function, site.offset)), move |&(index, _)| code.metadata().functions[index as usize].caller);
+        let places = std::iter::successors(Some((site.function, site.offset)), move |&(index, _)| {
+            code.metadata().functions[index as usize].caller
+        });
         places.map(move |(index, offset)| {
             let function = code.metadata().functions[index as usize];
             let is_construct = if function.caller.is_some() { function.is_construct } else { frame.is_construct() };
@@ -81,7 +89,8 @@ impl OptimizedCode {
 
     /// The calls that one of this code's frames holds, innermost first.
     pub(crate) fn activations(&self, frame: Frame) -> impl Iterator<Item = Activation> + use<> {
-        self.activations_at(&self.metadata().calls[frame.position() as usize].site, frame).map(|(_, activation)| activation)
+        self.activations_at(&self.metadata().calls[frame.position() as usize].site, frame)
+            .map(|(_, activation)| activation)
     }
 
     /// Keeps the code from being entered again.
@@ -98,7 +107,9 @@ impl OptimizedCode {
         if self.is_valid.replace(false) {
             self.owner.tiers.setbacks.update(|count| count.saturating_add(1));
             self.unlink(vm);
-            for frame in vm.frames().filter(|frame| matches!(frame.kind(), FrameKind::Optimized(code) if code == self.gc())) {
+            for frame in
+                vm.frames().filter(|frame| matches!(frame.kind(), FrameKind::Optimized(code) if code == self.gc()))
+            {
                 // An optimized frame's stack pointer never moves, so each of its calls leaves its return address here.
                 frame.word(-(self.frame_size() as i32) - 8).set(vm.context.stubs[Stub::DeoptimizeLazy as usize] as u64);
             }
@@ -120,9 +131,14 @@ impl OptimizedCode {
 impl Tiering {
     /// Marks the code that can still be of use: its function is alive, and so is all that it was specialized to.
     pub(crate) fn mark_useful_code(&self, tracer: &mut Tracer) {
-        let is_needed_for_itself = |cell: &Gc<Header>| cell.cell_type >= CellType::FIRST_OBJECT || matches!(cell.cell_type, CellType::Shape | CellType::Scope);
+        let is_needed_for_itself = |cell: &Gc<Header>| {
+            cell.cell_type >= CellType::FIRST_OBJECT || matches!(cell.cell_type, CellType::Shape | CellType::Scope)
+        };
         for &code in &self.optimized {
-            if code.is_valid.get() && code.owner.is_marked() && code.installed().cells.iter().all(|cell| cell.is_marked() || !is_needed_for_itself(cell)) {
+            if code.is_valid.get()
+                && code.owner.is_marked()
+                && code.installed().cells.iter().all(|cell| cell.is_marked() || !is_needed_for_itself(cell))
+            {
                 tracer.mark(code);
             }
         }
@@ -132,7 +148,11 @@ impl Tiering {
 
 impl Vm {
     pub(crate) fn prune_optimized_code(&mut self) {
-        self.tiering.optimized.iter().filter(|code| !code.is_marked() && code.owner.is_marked()).for_each(|code| code.unlink(self));
+        self.tiering
+            .optimized
+            .iter()
+            .filter(|code| !code.is_marked() && code.owner.is_marked())
+            .for_each(|code| code.unlink(self));
         self.tiering.optimized.retain(|code| code.is_marked());
     }
 }

@@ -50,16 +50,26 @@ impl Vm {
         let (frame, result) = (self.top_frame(), result.ok_or(Throw(()))?);
         let code = frame.function().code;
         let receiver = || frame.value(-(code.frame_size.get() as i32) - 8);
-        let next = complete(frame.instruction(), result, receiver, |register, value| frame.register(register).set(value.bits()));
+        let next = complete(frame.instruction(), result, receiver, |register, value| {
+            frame.register(register).set(value.bits())
+        });
         self.resume_at(frame.address(), code, next);
         Ok(())
     }
 }
 
 /// Does what an instruction does with the result of its call, and gives the offset to go on at.
-pub(super) fn complete(instruction: Instruction, result: Value, receiver: impl FnOnce() -> Value, write: impl FnOnce(Register, Value)) -> u32 {
+pub(super) fn complete(
+    instruction: Instruction,
+    result: Value,
+    receiver: impl FnOnce() -> Value,
+    write: impl FnOnce(Register, Value),
+) -> u32 {
     if let Some(output) = instruction.output() {
-        write(output, if instruction.opcode == Opcode::Construct && result.as_object().is_none() { receiver() } else { result });
+        write(
+            output,
+            if instruction.opcode == Opcode::Construct && result.as_object().is_none() { receiver() } else { result },
+        );
     }
     instruction.target().filter(|_| result == Value::TRUE).unwrap_or(instruction.next_offset())
 }

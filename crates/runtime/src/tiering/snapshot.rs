@@ -1,1 +1,3 @@
-impl crate::code::FunctionCode { pub(super) fn sample_parameters(&self, _: crate::stack::Frame) {} }
+impl crate::code::FunctionCode {
+    pub(super) fn sample_parameters(&self, _: crate::stack::Frame) {}
+}

@@ -1,0 +1,16 @@
+//! The engine's switches, and what its tiers have done. **Unstable:** this follows the engine's insides, and may change
+//! in any release.
+
+pub use camshaft_runtime::{Event, Options, Tier};
+
+use crate::Runtime;
+
+/// Makes a runtime with these switches.
+pub fn runtime_with(options: Options) -> Runtime {
+    Runtime::with_options(options)
+}
+
+/// What has happened since the last call, if [`Options::record_events`] is on.
+pub fn take_events(runtime: &mut Runtime) -> Vec<Event> {
+    runtime.vm.take_events()
+}

@@ -1,0 +1,62 @@
+//! The `camshaft` shell.
+
+mod arguments;
+mod report;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Script};
+use report::Report;
+
+const SCRIPT_FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// A script's name and text.
+fn load(script: Script) -> Result<(String, String), String> {
+    match script {
+        Script::Code(code) => Ok(("-e".into(), code)),
+        Script::File(path) => match std::fs::read_to_string(&path) {
+            Ok(text) => Ok((path.display().to_string(), text)),
+            Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+        },
+    }
+}
+
+/// Everything that can be wrong with the command line is found before any script runs.
+fn prepare() -> Result<(Arguments, Vec<(String, String)>), String> {
+    let (arguments, scripts) = Arguments::read().map_err(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        let text = error.to_string();
+        let complaint = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        let wanted = complaint.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("tip: to pass"));
+        wanted.collect::<Vec<_>>().join("; ").replacen("error: ", "", 1)
+    })?;
+    if scripts.is_empty() {
+        return Err("name a file to run, or give code with -e (see --help)".into());
+    }
+    Ok((arguments, scripts.into_iter().map(load).collect::<Result<_, _>>()?))
+}
+
+fn run(arguments: Arguments, scripts: Vec<(String, String)>) -> camshaft::Result<()> {
+    // The process is about to end, and the system frees a heap faster than the engine can.
+    let mut runtime = std::mem::ManuallyDrop::new(camshaft::inspect::runtime_with(arguments.options()));
+    camshaft_host::install_console(&mut runtime)?;
+    runtime.set_global("arguments", arguments.script_arguments)?;
+    scripts.into_iter().try_for_each(|(name, text)| runtime.eval_named(&name, &text))
+}
+
+fn main() -> ExitCode {
+    match prepare().map(|(arguments, scripts)| run(arguments, scripts)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            eprint!("{}", Report(&error));
+            ExitCode::from(SCRIPT_FAILED)
+        }
+        Err(complaint) => {
+            eprintln!("camshaft: {complaint}");
+            ExitCode::from(BAD_USAGE)
+        }
+    }
+}
