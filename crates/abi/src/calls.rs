@@ -48,6 +48,10 @@ crate::indexed_enum! {
         WidenElements,
         /// `(object, index)`: the out-of-line store, grown to have that slot.
         GrowOutOfLine,
+        /// `(string, string)`
+        ConcatStrings,
+        /// `(code unit)`
+        StringOfCodeUnit,
         /// `(value, value)`: a boolean value.
         StrictlyEqual,
         /// Pure, `(f64) -> i32`.
@@ -92,7 +96,8 @@ crate::indexed_enum! {
         /// These take their operand, and give their result, in a scratch register, and preserve all the others.
         RememberCell,
         RememberSlot,
-        Allocate,
+        /// Makes the runtime call at that address, with two arguments from the context's saved registers.
+        CallPreserving,
         WrapToInt32,
         /// Stands in front of `RuntimeCall::CreateReceiver`, for a callee that is callable.
         CreateReceiver,

@@ -23,11 +23,8 @@ pub struct Resume {
     pub image_size: usize,
 }
 
-#[repr(C, align(16))]
+#[repr(C)]
 pub struct Context {
-    /// Added to a double's bits, in a float register, to box and to unbox it.
-    pub box_double: [u64; 2],
-    pub unbox_double: [u64; 2],
     /// Function entry and optimized loops poll this. An interrupt raises it above any stack pointer.
     pub stack_limit: AtomicUsize,
     pub true_stack_limit: usize,
@@ -38,8 +35,6 @@ pub struct Context {
     pub new_target: u64,
     /// Indexed by `FieldType`.
     pub field_floors: [u64; 3],
-    /// The shared store of no elements.
-    pub empty_store: u64,
     /// The prototype of each shape, by id.
     pub prototypes: usize,
     /// The 256 strings of one Latin-1 character, each null until it is first needed.
@@ -62,15 +57,12 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Context {
         Context {
-            box_double: [value::DOUBLE_OFFSET, 0],
-            unbox_double: [value::SMI_TAG, 0],
             stack_limit: AtomicUsize::new(0),
             true_stack_limit: 0,
             not_cell_mask: value::NOT_CELL_MASK,
             top_frame: 0,
             new_target: value::UNDEFINED,
             field_floors: [FieldType::Smi.floor(), FieldType::Number.floor(), FieldType::Any.floor()],
-            empty_store: 0,
             prototypes: 0,
             character_strings: 0,
             megamorphic_loads: 0,
@@ -108,8 +100,6 @@ macro_rules! offsets {
 }
 
 offsets! {
-    BOX_DOUBLE = box_double;
-    UNBOX_DOUBLE = unbox_double;
     STACK_LIMIT = stack_limit;
     TRUE_STACK_LIMIT = true_stack_limit;
     RESUME_IMAGE = resume.image;
@@ -118,7 +108,6 @@ offsets! {
     TOP_FRAME = top_frame;
     NEW_TARGET = new_target;
     FIELD_FLOORS = field_floors;
-    EMPTY_STORE = empty_store;
     PROTOTYPES = prototypes;
     CHARACTER_STRINGS = character_strings;
     MEGAMORPHIC_LOADS = megamorphic_loads;

@@ -37,7 +37,6 @@ fn stub_code(vm: &mut Vm, entry: Stub) -> Gc<Bytes> {
 impl Roots {
     pub(crate) fn create(vm: &mut Vm) {
         let empty_store = Store::new(vm, 0);
-        vm.context.empty_store = empty_store.address() as u64;
         vm.roots = Some(Roots {
             empty_store,
             empty_scope: Scope::empty(vm),

@@ -59,11 +59,6 @@ impl Store {
         unsafe { std::slice::from_raw_parts(self.gc().as_ptr().add(1).cast(), self.capacity()) }
     }
 
-    /// The address of the first value.
-    pub(crate) fn values_address(&self) -> usize {
-        self.gc().address() + VALUES as usize
-    }
-
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         self.cells()[index].get()

@@ -29,7 +29,7 @@ pub fn emit_stub(asm: &mut Assembler, stub: Stub) {
         Stub::DeoptimizeEager => transfers::deoptimize_eager(asm),
         Stub::DeoptimizeLazy | Stub::FinishInlinedCall => transfers::finish_call(asm, stub),
         Stub::RememberCell | Stub::RememberSlot => preserving::remember(asm, stub),
-        Stub::Allocate => preserving::allocate(asm),
+        Stub::CallPreserving => preserving::call_runtime(asm),
         Stub::WrapToInt32 => preserving::wrap_to_int32(asm),
         Stub::CreateReceiver => caches::create_receiver(asm),
         Stub::GetProperty => caches::get(asm, Opcode::GetProperty),

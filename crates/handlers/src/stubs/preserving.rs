@@ -2,15 +2,15 @@
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
 use camshaft_abi::cell::{GcState, Header};
-use camshaft_abi::context::{BARRIER, BUMP_CURSOR, BUMP_END};
+use camshaft_abi::context::{self, BARRIER, BUMP_CURSOR, BUMP_END, SAVED_REGISTERS};
 use camshaft_masm::regs::{ARGS, FLOAT_ARGS, FLOAT_SCRATCH, FLOAT_TEMPS, RETURN, SCRATCH, SP, TEMPS};
-use camshaft_masm::{Alu, Cond, Size, W32, W64};
+use camshaft_masm::{Alu, Cond, Size, Src, W32, W64};
 
 use crate::roles::CONTEXT;
 use crate::{Assembler, at, context_field};
 
 /// Calls Rust with every register saved on the stack, where the collector also finds them, and returns.
-fn call_preserving(asm: &mut Assembler, call: impl FnOnce(&mut Assembler)) {
+fn save_and_call(asm: &mut Assembler, call: impl FnOnce(&mut Assembler)) {
     let slot = |index: usize| at(SP, 8 * index as i32);
     asm.enter_frame();
     asm.alu(Alu::Sub, W64, SP, SP, 8 * (TEMPS.len() + FLOAT_TEMPS.len()) as i32);
@@ -45,19 +45,32 @@ pub(super) fn remember(asm: &mut Assembler, stub: Stub) {
     asm.ret();
     asm.bind(full);
     asm.pop_pair(cursor, spare);
-    call_preserving(asm, |asm| asm.call_pure(RuntimeCall::DrainBarrier));
+    save_and_call(asm, |asm| asm.call_pure(RuntimeCall::DrainBarrier));
 }
 
-pub(super) fn allocate(asm: &mut Assembler) {
-    call_preserving(asm, |asm| {
-        asm.mov(W64, ARGS[1], SCRATCH);
-        asm.call_pure(RuntimeCall::Allocate);
+impl Assembler {
+    /// Makes a runtime call that runs no JavaScript and fires no watchpoint. Its result is in the scratch register.
+    pub fn call_preserving(&mut self, call: RuntimeCall, arguments: &[Src]) {
+        arguments
+            .iter()
+            .zip(0..)
+            .for_each(|(&argument, index)| self.store_word(context_field(SAVED_REGISTERS + 8 * index), argument));
+        self.load_word(SCRATCH, context_field(context::runtime_call(call)));
+        self.call_stub(Stub::CallPreserving);
+    }
+}
+
+pub(super) fn call_runtime(asm: &mut Assembler) {
+    save_and_call(asm, |asm| {
+        asm.load_word(ARGS[1], context_field(SAVED_REGISTERS));
+        asm.load_word(ARGS[2], context_field(SAVED_REGISTERS + 8));
+        asm.call_to(SCRATCH);
         asm.mov(W64, SCRATCH, RETURN);
     });
 }
 
 pub(super) fn wrap_to_int32(asm: &mut Assembler) {
-    call_preserving(asm, |asm| {
+    save_and_call(asm, |asm| {
         asm.fmov(FLOAT_ARGS[0], FLOAT_SCRATCH);
         asm.call_pure(RuntimeCall::WrapToInt32);
         asm.mov(W32, SCRATCH, RETURN);

@@ -30,7 +30,6 @@ const MOVQ_FROM_GPR: Opcode = Opcode::prefixed(0x66, 0x0F6E).wide(true);
 const MOVQ_TO_GPR: Opcode = Opcode::prefixed(0x66, 0x0F7E).wide(true);
 const SHIFT_QUADWORDS: Opcode = Opcode::prefixed(0x66, 0x0F73);
 const PCMPEQD: Opcode = Opcode::prefixed(0x66, 0x0F76);
-const PADDQ: Opcode = Opcode::prefixed(0x66, 0x0FD4);
 const ROUNDSD: Opcode = Opcode::prefixed(0x66, 0x0F3A0B);
 
 impl Masm {
@@ -183,12 +182,6 @@ impl Masm {
         };
         self.emit(UCOMISD, left.index(), right);
         cc
-    }
-
-    /// Adds a 64-bit integer to the bits of `a`. `addend` is 16 bytes, aligned to 16, that start with the integer.
-    pub fn add_to_float_bits(&mut self, dst: Fpr, a: Fpr, addend: Mem) {
-        self.fmov(dst, a);
-        self.emit(PADDQ, dst.index(), addend);
     }
 
     pub fn bits_to_float(&mut self, dst: Fpr, src: Gpr) {

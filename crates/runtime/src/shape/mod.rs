@@ -181,6 +181,16 @@ impl Shape {
         }
     }
 
+    /// The inverse of [`Shape::location`].
+    pub(crate) fn index_at(&self, location: FieldLocation) -> u32 {
+        match location {
+            FieldLocation::Inline(offset) => (offset - layout::object::INLINE_SLOTS as u32) / 8,
+            FieldLocation::OutOfLine(offset) => {
+                self.inline_capacity() + (offset - layout::object::OUT_OF_LINE_ELEMENTS as u32) / 8 - 1
+            }
+        }
+    }
+
     pub(crate) fn field_type(&self) -> FieldType {
         self.field_type.get()
     }

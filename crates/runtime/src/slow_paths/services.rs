@@ -53,6 +53,8 @@ pub(super) fn address(call: RuntimeCall) -> usize {
         GrowOutOfLine => {
             entry!(|vm, object: Gc<Object>, index: u32| Ok(object.reserve_out_of_line(vm, index as usize)))
         }
+        ConcatStrings => entry!(|vm, left: Gc<JsString>, right: Gc<JsString>| left.concat(vm, right)),
+        StringOfCodeUnit => entry!(|vm, unit: u16| Ok(JsString::from_unit(vm, unit))),
         StrictlyEqual => entry!(|vm, a: Value, b: Value| Ok(a.strict_equals(vm, b))),
         WrapToInt32 => wrap_to_int32 as *const () as usize,
         Modulo => number::modulo as *const () as usize,

@@ -19,6 +19,7 @@ pub(super) struct Failure {
     pub offset: u32,
     /// What the instruction's feedback was then. If it is the same later, the failure taught it nothing.
     pub fingerprint: u64,
+    pub reason: Reason,
     pub count: u32,
     /// A guard that was moved to this loop head failed.
     pub was_hoisted: bool,
@@ -42,11 +43,11 @@ impl FunctionCode {
         }
     }
 
-    fn note_failure(&self, offset: u32, was_hoisted: bool) {
+    fn note_failure(&self, offset: u32, reason: Reason, was_hoisted: bool) {
         let (mut failures, fingerprint) = (self.tiers.failures.borrow_mut(), self.feedback_fingerprint(offset));
         match failures.iter_mut().find(|failure| (failure.offset, failure.was_hoisted) == (offset, was_hoisted)) {
-            Some(failure) => (failure.fingerprint, failure.count) = (fingerprint, failure.count + 1),
-            None => failures.push(Failure { offset, fingerprint, count: 1, was_hoisted }),
+            Some(failure) => *failure = Failure { fingerprint, reason, count: failure.count + 1, ..*failure },
+            None => failures.push(Failure { offset, fingerprint, reason, count: 1, was_hoisted }),
         }
     }
 }
@@ -176,7 +177,7 @@ impl Vm {
             Reason::Stress => self.context.deopt_countdown = self.options.deopt_interval.unwrap_or(0).into(),
             Reason::Interrupt => {}
             _ => {
-                innermost.code.note_failure(innermost.offset, *is_hoisted);
+                innermost.code.note_failure(innermost.offset, *reason, *is_hoisted);
                 code.discard(self);
             }
         }

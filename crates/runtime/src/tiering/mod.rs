@@ -205,7 +205,7 @@ impl Vm {
     /// Takes a function that has spent its budget, on entry or at the loop `head`, one step further.
     fn tier_up(&mut self, function: Gc<Function>, head: Option<u32>) {
         let (code, tiers) = (function.code, &function.code.tiers);
-        self.install_finished_jobs();
+        self.install_finished_jobs(code);
         if code.feedback.get().is_scratch() {
             FeedbackVector::create(self, code);
             if self.options.always_baseline {

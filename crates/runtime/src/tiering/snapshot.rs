@@ -1,3 +1,477 @@
-impl crate::code::FunctionCode {
-    pub(super) fn sample_parameters(&self, _: crate::stack::Frame) {}
+//! Copying what the optimizer may want to know out of the heap.
+//!
+//! The optimizer cannot ask for more once it has started, so this looks ahead: it follows constants through each
+//! function's registers, without regard to control flow, to guess which fields, scope slots and callees will matter.
+//! A wrong guess costs only the copy, since every fact that is recorded is true.
+
+use camshaft_abi::cache::{Action, Entry};
+use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
+use camshaft_abi::deopt::Reason;
+use camshaft_abi::feedback::{Seen, array_literal, call, instance_of};
+use camshaft_abi::frame;
+use camshaft_bytecode::{Instruction, Liveness, Opcode, SlotKind};
+use camshaft_heap::Gc;
+use camshaft_optimizer::snapshot::{
+    self as facts, Assumed, Assumption, Detail, Feedback, Place, Snapshot, Target, inlining,
+};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::OptimizedCode;
+use crate::cell::downcast;
+use crate::code::FunctionCode;
+use crate::feedback::Slot;
+use crate::object::PropertyCell;
+use crate::scope::ScopeDescriptor;
+use crate::shape::{FieldLocation, Shape};
+use crate::stack::Frame;
+use crate::watchpoints::{Fact, Watchpoint};
+use crate::{Accessor, Builtin, Function, Header, JsString, NativeFunction, Object, Scope, TypedArray, Value, Vm};
+
+/// A site that has failed this often is not going to settle.
+const MAX_FAILURES: u32 = 6;
+
+pub(super) struct Taken {
+    pub snapshot: Snapshot,
+    pub watchpoints: Vec<Watchpoint>,
+    pub cells: Vec<Gc<Header>>,
+}
+
+/// The cells that a register may hold. A function's code stands for a closure of it that is yet to be made.
+type Guess = SmallVec<[Gc<Header>; 2]>;
+
+/// Nothing here allocates in the heap.
+struct Taker<'a> {
+    vm: &'a Vm,
+    taken: Taken,
+    /// The bytecode that may still be looked through. It is more than can be inlined, to leave the optimizer a choice.
+    budget: usize,
+    callers: Vec<Gc<FunctionCode>>,
+}
+
+impl FunctionCode {
+    /// Adds the arguments of a call that is being entered to the function's value profile.
+    pub(super) fn sample_parameters(&self, frame: Frame) {
+        let mut profile = self.tiers.parameters.borrow_mut();
+        profile.resize(1 + self.bytecode().parameter_count as usize, Seen::NONE);
+        profile[0] = profile[0].or(frame.value(frame::THIS).seen());
+        let arguments = frame.arguments().iter().copied().chain(std::iter::repeat(Value::UNDEFINED));
+        profile[1..].iter_mut().zip(arguments).for_each(|(seen, argument)| *seen = seen.or(argument.seen()));
+    }
+}
+
+impl Vm {
+    pub(super) fn take_snapshot(&mut self, function: Gc<Function>, owner: Gc<OptimizedCode>) -> Taken {
+        let (code, global) = (function.code, self.builtin(Builtin::Global));
+        let snapshot = Snapshot {
+            root: code.address() as u64,
+            loop_head: owner.loop_head,
+            entry_profile: owner
+                .loop_head
+                .map_or_else(|| code.tiers.parameters.borrow().clone(), |head| self.register_profile(code, head)),
+            owner: owner.address() as u64,
+            is_stressed: self.options.deopt_interval.is_some(),
+            wants_listing: self.options.print_ir,
+            ..Snapshot::default()
+        };
+        let taken = Taken { snapshot, watchpoints: Vec::new(), cells: Vec::new() };
+        let mut taker = Taker { vm: self, taken, budget: 2 * inlining::BUDGET, callers: Vec::new() };
+        taker.taken.snapshot.global = taker.cell(global.erase());
+        taker.taken.snapshot.empty_string = taker.cell(taker.vm.empty_string().erase());
+        if code.has_one_closure() {
+            taker.taken.snapshot.closure =
+                Some(Assumed(taker.cell(function.erase()), Some(taker.assumption(code, Fact::VALUE))));
+        }
+        taker.function(code, Some(function), code.has_one_closure(), Vec::new(), 1.0);
+        taker.taken
+    }
+
+    /// What the top frame's numbers are now, at the head of a loop.
+    fn register_profile(&self, code: Gc<FunctionCode>, head: u32) -> Vec<Seen> {
+        let (frame, bytecode) = (self.top_frame(), code.bytecode());
+        let mut profile = vec![Seen::NONE; bytecode.register_count()];
+        for index in Liveness::new(bytecode).before(head).iter() {
+            let holds = camshaft_abi::value::FieldType::of(frame.register(bytecode.register_at(index)).get());
+            profile[index] = [Seen::SMI, Seen::DOUBLE, Seen::OBJECT][holds as usize];
+        }
+        profile
+    }
+}
+
+impl Taker<'_> {
+    fn assumption<T>(&mut self, subject: Gc<T>, fact: Fact) -> Assumption {
+        self.taken.cells.push(subject.erase());
+        self.taken.watchpoints.push((subject.erase(), fact));
+        Assumption(self.taken.watchpoints.len() as u32 - 1)
+    }
+
+    fn value(&mut self, value: Value) -> u64 {
+        value.as_cell().map_or(value.bits(), |cell| self.cell(cell))
+    }
+
+    /// Records what there is to know about a cell, and gives its address.
+    fn cell(&mut self, cell: Gc<Header>) -> u64 {
+        let address = cell.address() as u64;
+        if !self.taken.snapshot.cells.contains_key(&address) {
+            let shape = if cell.cell_type >= CellType::String { ShapeId(cell.word.get()) } else { ShapeId::NONE };
+            self.taken.cells.push(cell);
+            self.shape(shape);
+            let detail = self.detail(cell);
+            self.taken.snapshot.cells.insert(address, facts::Cell { cell_type: cell.cell_type, shape, detail });
+        }
+        address
+    }
+
+    fn detail(&mut self, cell: Gc<Header>) -> Detail {
+        if let Some(function) = downcast::<Function>(cell) {
+            let instances = function
+                .settled_instance_shape(self.vm)
+                .filter(|_| function.flags().has(camshaft_abi::layout::function::BASE_CONSTRUCTOR))
+                .map(|shape| {
+                    self.shape(shape.id());
+                    facts::Instances {
+                        header: shape.header_bits(0),
+                        size: shape.instance_size(),
+                        holds: self.assumption(function, Fact::INSTANCES),
+                    }
+                });
+            Detail::Closure {
+                code: self.cell(function.code.erase()),
+                scope: self.cell(function.scope.erase()),
+                instances,
+            }
+        } else if let Some(function) = downcast::<NativeFunction>(cell) {
+            Detail::Native(function.intrinsic())
+        } else if let Some(property) = downcast::<PropertyCell>(cell) {
+            let constant = property.peek().filter(|_| !property.is_mutable());
+            Detail::PropertyCell(
+                constant.map(|value| Assumed(self.value(value), Some(self.assumption(property, Fact::VALUE)))),
+            )
+        } else if let Some(accessor) = downcast::<Accessor>(cell) {
+            let [getter, setter] =
+                [accessor.getter, accessor.setter].map(|half| half.map(|half| self.cell(half.erase())));
+            Detail::Accessor { getter, setter }
+        } else if let Some(scope) = downcast::<Scope>(cell) {
+            Detail::Scope { parent: scope.parent.map(|parent| self.cell(parent.erase())) }
+        } else if let Some(descriptor) = downcast::<ScopeDescriptor>(cell) {
+            let size = descriptor.instance_size.get();
+            let initial = descriptor.initial.iter(0..if size == 0 { 0 } else { descriptor.initial.capacity() });
+            Detail::ScopeDescriptor { size, initial: initial.map(|value| value.map_or(0, Value::bits)).collect() }
+        } else if let Some(code) = downcast::<FunctionCode>(cell) {
+            self.shape(ShapeId(code.closure_header.get() as u32));
+            let parameter_count = code.is_linked().then(|| code.bytecode().parameter_count);
+            Detail::Code { closure_header: code.closure_header.get(), closure_size: code.closure_size, parameter_count }
+        } else if let Some(array) = downcast::<TypedArray>(cell) {
+            Detail::TypedArray {
+                data: array.bytes().as_ptr().addr() as u64,
+                length: array.length() as u32,
+                holds: self.assumption(array, Fact::VALUE),
+            }
+        } else {
+            downcast::<JsString>(cell).map_or(Detail::None, |string| Detail::String { length: string.len() as u32 })
+        }
+    }
+
+    fn shape(&mut self, id: ShapeId) {
+        if id == ShapeId::NONE || self.taken.snapshot.shapes.contains_key(&id) {
+            return;
+        }
+        let primitive = |cell_type| facts::Shape {
+            cell_type,
+            elements: ElementsKind::None,
+            is_stable: None,
+            inherits_no_elements: None,
+        };
+        let shape = match (id, self.vm.shapes.get(id)) {
+            (_, Some(shape)) => {
+                let (vm, traits) = (self.vm, shape.traits);
+                let chain = || std::iter::successors(traits.prototype, |each| each.prototype(vm));
+                let is_plain_array =
+                    traits.cell_type == CellType::Array && chain().all(|each| each.has_no_elements(vm));
+                self.taken.cells.push(shape.erase());
+                facts::Shape {
+                    cell_type: traits.cell_type,
+                    elements: traits.elements,
+                    is_stable: shape.is_stable().then(|| self.assumption(shape, Fact::STABLE)),
+                    inherits_no_elements: is_plain_array
+                        .then(|| chain().map(|each| self.assumption(each, Fact::NO_ELEMENTS)).collect()),
+                }
+            }
+            (ShapeId::STRING, _) => primitive(CellType::String),
+            (ShapeId::SYMBOL, _) => primitive(CellType::Symbol),
+            _ => primitive(CellType::BigInt),
+        };
+        self.taken.snapshot.shapes.insert(id, shape);
+    }
+
+    fn field(&mut self, shape: Gc<Shape>, index: u32) -> facts::Field {
+        let descriptor = shape.descriptor(index);
+        let (owner, holds) = (descriptor.owner, descriptor.owner.field_type());
+        let widens = (holds != camshaft_abi::value::FieldType::Any).then(|| self.assumption(owner, Fact::FIELD_TYPE));
+        let is_constant = owner.field_is_constant().then(|| self.assumption(owner, Fact::VALUE));
+        facts::Field { key: descriptor.key.raw().bits(), holds: Assumed(holds, widens), is_constant }
+    }
+
+    fn case(&mut self, entry: Entry) -> facts::Case {
+        self.shape(entry.shape);
+        self.shape(entry.new_shape);
+        if matches!(entry.action(), Action::Cell | Action::CellAccessor) {
+            // SAFETY: an entry is emptied before its property cell can die.
+            self.cell(unsafe { Gc::from_address(entry.data as usize) });
+        }
+        let field = location_of(entry)
+            .zip(self.vm.shapes.get(entry.new_shape))
+            .map(|(location, shape)| self.field(shape, shape.index_at(location)));
+        facts::Case { entry, field }
+    }
+
+    fn feedback(&mut self, code: Gc<FunctionCode>, instruction: &Instruction) -> Option<Feedback> {
+        let (vector, index) = (code.feedback.get(), instruction.slot()?);
+        let slot: Slot = vector.slot(index);
+        let holds = |taker: &mut Self| taker.assumption(vector, Fact::feedback(index));
+        let first = Some(slot.word(0).get()).filter(|&word| word != 0)?;
+        Some(match instruction.opcode.slot_kind()? {
+            SlotKind::BinaryOp | SlotKind::Compare | SlotKind::Reached => Feedback::Seen(Seen::of_slot(first)),
+            SlotKind::Call => {
+                let kind = |cell: Gc<Header>| {
+                    if cell.cell_type == CellType::FunctionCode { Target::Code } else { Target::Callee }
+                };
+                let target = slot.cell(call::TARGET).map_or(Target::Any, |cell| kind(cell)(self.cell(cell)));
+                Feedback::Call { target, count: (slot.word(call::COUNT - 4).get() >> 32) as u32 }
+            }
+            SlotKind::Global => {
+                let cell = slot.cell(0).and_then(downcast::<PropertyCell>).filter(|cell| cell.peek().is_some())?;
+                Feedback::Global { cell: self.cell(cell.erase()), stays: self.assumption(cell, Fact::STABLE) }
+            }
+            SlotKind::LoadProperty | SlotKind::StoreProperty | SlotKind::LoadElement | SlotKind::StoreElement => {
+                Feedback::Cache {
+                    cases: slot.entries().map(|entry| self.case(entry)).collect(),
+                    flags: slot.site_flags(),
+                    holds: holds(self),
+                }
+            }
+            SlotKind::InstanceOf => Feedback::InstanceOf(slot.cell(instance_of::CONSTRUCTOR).and_then(|constructor| {
+                Some((self.cell(constructor), self.cell(slot.cell(instance_of::PROTOTYPE)?), holds(self)))
+            })),
+            SlotKind::ObjectLiteral => {
+                let shape = slot.literal_shape(self.vm)?;
+                self.shape(shape.id());
+                let fields = (0..shape.property_count()).map(|index| self.field(shape, index)).collect();
+                Feedback::ObjectLiteral { header: first, size: shape.instance_size(), fields }
+            }
+            SlotKind::ArrayLiteral => {
+                let (site, elements) = (slot.word(array_literal::SITE).get() as u32, slot.literal_elements());
+                self.shape(ShapeId(first as u32));
+                Feedback::ArrayLiteral {
+                    header: first,
+                    site,
+                    elements: self.cell(elements.erase()),
+                    length: elements.capacity() as u32,
+                    holds: holds(self),
+                }
+            }
+        })
+    }
+
+    fn describe_function(&mut self, code: Gc<FunctionCode>, closure: Option<Gc<Function>>) -> facts::Function {
+        let (bytecode, vector, pool) = (code.bytecode(), code.feedback.get(), code.constants.get());
+        let mut function = facts::Function {
+            bytecode: bytecode.clone(),
+            constants: pool.iter(0..pool.capacity()).flatten().map(Value::bits).collect(),
+            reads_own_frame: false,
+            vector: vector.address() as u64,
+            invocation_count: vector.invocation_count.get(),
+            feedback: HashMap::new(),
+            failed: Vec::new(),
+            failed_loops: Vec::new(),
+            overran: Vec::new(),
+            unwatched_stores: Vec::new(),
+        };
+        for instruction in bytecode.instructions() {
+            let feedback = self.feedback(code, &instruction);
+            match instruction.opcode {
+                Opcode::CreateArguments | Opcode::CreateMappedArguments => {
+                    function.reads_own_frame |= feedback.is_some()
+                }
+                Opcode::LoadConstant | Opcode::CreateClosure | Opcode::CreateScope => {
+                    _ = self.value(code.constant(instruction.constant()))
+                }
+                Opcode::JumpIfStrictEqualConstant | Opcode::JumpIfStrictNotEqualConstant => {
+                    _ = self.value(code.constant(instruction.constant()))
+                }
+                Opcode::SetOuter => {
+                    let scope = closure.and_then(|closure| closure.scope.chain().nth(instruction.index(0) as usize));
+                    function.unwatched_stores.extend(
+                        scope
+                            .filter(|scope| !scope.descriptor.watches(instruction.index(1)))
+                            .map(|_| instruction.offset),
+                    );
+                }
+                _ => {}
+            }
+            function.feedback.extend(instruction.slot().zip(feedback));
+        }
+        for failure in code.tiers.failures.borrow().iter() {
+            let is_call = bytecode.instruction_at(failure.offset).opcode.slot_kind() == Some(SlotKind::Call);
+            if failure.was_hoisted {
+                function.failed_loops.push(failure.offset);
+            } else if is_call && failure.reason == Reason::OutOfBounds && failure.count < MAX_FAILURES {
+                function.overran.push(failure.offset);
+            } else if failure.count >= MAX_FAILURES || failure.fingerprint == code.feedback_fingerprint(failure.offset)
+            {
+                function.failed.push(failure.offset);
+            }
+        }
+        function
+    }
+
+    /// Records a function, and looks ahead in it. `is_exact` says whether it will run as just that closure. `registers`
+    /// are the guesses for its receiver and arguments.
+    fn function(
+        &mut self,
+        code: Gc<FunctionCode>,
+        closure: Option<Gc<Function>>,
+        is_exact: bool,
+        mut registers: Vec<Guess>,
+        frequency: f32,
+    ) {
+        let address = self.cell(code.erase());
+        if !self.taken.snapshot.functions.contains_key(&address) {
+            let function = self.describe_function(code, closure);
+            self.taken.snapshot.functions.insert(address, function);
+        }
+        let (bytecode, vector) = (code.bytecode(), code.feedback.get());
+        registers.truncate(1 + bytecode.parameter_count as usize);
+        registers.resize(bytecode.register_count(), Guess::new());
+        self.callers.push(code);
+        for instruction in bytecode.instructions() {
+            let input = |nth| registers[bytecode.dense_index(instruction.input(nth))].clone();
+            let slot = instruction.slot().map(|slot| vector.slot(slot));
+            let mut guess = Guess::new();
+            match (instruction.opcode, slot) {
+                (Opcode::Move | Opcode::ConvertThis, _) => guess = input(0),
+                (Opcode::CreateClosure, _) => guess.extend(code.constant(instruction.constant()).as_cell()),
+                (Opcode::GetOuter, _) => {
+                    let scope = closure
+                        .filter(|_| is_exact)
+                        .and_then(|closure| closure.scope.chain().nth(instruction.index(0) as usize));
+                    guess.extend(scope.and_then(|scope| self.scope_slot(scope, instruction.index(1))?.as_cell()));
+                }
+                (Opcode::GetGlobal, Some(slot)) => guess.extend(slot.cell(0).and_then(constant_in)),
+                (Opcode::GetProperty | Opcode::SetProperty, Some(slot)) => {
+                    slot.entries()
+                        .for_each(|entry| self.property(instruction.opcode, entry, &input(0), frequency, &mut guess));
+                }
+                (opcode, Some(slot)) if opcode.slot_kind() == Some(SlotKind::Call) => {
+                    let mut inputs = Vec::new();
+                    instruction
+                        .for_each_input(|register| inputs.push(registers[bytecode.dense_index(register)].clone()));
+                    let count = (slot.word(call::COUNT - 4).get() >> 32) as f32;
+                    self.call(opcode, slot, inputs, frequency * count / vector.invocation_count.get().max(1) as f32);
+                }
+                _ => {}
+            }
+            if let Some(output) = instruction.output() {
+                registers[bytecode.dense_index(output)] = guess;
+            }
+        }
+        self.callers.pop();
+    }
+
+    fn scope_slot(&mut self, scope: Gc<Scope>, slot: u32) -> Option<Value> {
+        let (value, is_watched) = scope.constant(slot)?;
+        let constant = Assumed(self.value(value), is_watched.then(|| self.assumption(scope, Fact::scope_slot(slot))));
+        self.taken.snapshot.constants.insert((scope.address() as u64, Place::ScopeSlot(slot)), constant);
+        Some(value)
+    }
+
+    /// Adds to `guess` what an entry loads from one of `receivers`, or looks ahead in the accessor that it calls.
+    fn property(&mut self, opcode: Opcode, entry: Entry, receivers: &Guess, frequency: f32, guess: &mut Guess) {
+        if matches!(entry.action(), Action::Cell | Action::CellAccessor) {
+            // SAFETY: an entry is emptied before its property cell can die.
+            let value = constant_in(unsafe { Gc::from_address(entry.data as usize) });
+            match value
+                .and_then(downcast::<Accessor>)
+                .map(|pair| if opcode == Opcode::GetProperty { pair.getter } else { pair.setter })
+            {
+                Some(half) => {
+                    half.into_iter().for_each(|half| self.callee(half.erase(), vec![receivers.clone()], frequency))
+                }
+                None => guess.extend(value.filter(|value| !guess.contains(value))),
+            }
+        }
+        let Some(location) = location_of(entry).filter(|_| opcode == Opcode::GetProperty) else { return };
+        for object in receivers
+            .iter()
+            .filter_map(|&cell| downcast::<Object>(cell))
+            .filter(|object| object.shape_id() == entry.shape)
+        {
+            let shape = object.shape(self.vm);
+            if let (Some(value), Some(assumption)) =
+                (object.field(location), self.field(shape, shape.index_at(location)).is_constant)
+            {
+                let place = if entry.action() == Action::InlineField {
+                    Place::Inline(entry.offset)
+                } else {
+                    Place::OutOfLine(entry.offset)
+                };
+                let constant = Assumed(self.value(value), Some(assumption));
+                self.taken.snapshot.constants.insert((object.address() as u64, place), constant);
+                guess.extend(value.as_cell());
+            }
+        }
+    }
+
+    /// `inputs` are the guesses for all that the instruction reads.
+    fn call(&mut self, opcode: Opcode, slot: Slot, mut inputs: Vec<Guess>, frequency: f32) {
+        let mut callees = inputs.remove(0);
+        match opcode {
+            Opcode::Call0 | Opcode::Call1 | Opcode::Call2 | Opcode::Call3 | Opcode::Call => {
+                inputs.insert(0, Guess::new())
+            }
+            Opcode::Construct => inputs[0].clear(),
+            _ => {}
+        }
+        match slot.cell(call::TARGET) {
+            Some(target) if callees.is_empty() || (target.cell_type != CellType::FunctionCode && callees.len() > 1) => {
+                callees = Guess::from_elem(target, 1)
+            }
+            None if slot.word(call::TARGET).get() == 0 => return,
+            _ => {}
+        }
+        let is_call = |&cell: &Gc<Header>| {
+            downcast::<NativeFunction>(cell).is_some_and(|native| native.intrinsic() == Intrinsic::FunctionCall)
+        };
+        if callees.iter().any(is_call) {
+            callees = inputs.remove(0);
+        }
+        callees.iter().for_each(|&callee| self.callee(callee, inputs.clone(), frequency));
+    }
+
+    fn callee(&mut self, callee: Gc<Header>, arguments: Vec<Guess>, frequency: f32) {
+        let closure = downcast::<Function>(callee);
+        let Some(code) = closure.map(|closure| closure.code).or(downcast::<FunctionCode>(callee)) else { return };
+        let is_within_reach =
+            self.callers.len() <= inlining::MAX_DEPTH as usize && !self.callers.contains(&code) && self.budget > 0;
+        if is_within_reach
+            && !code.feedback.get().is_scratch()
+            && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)
+        {
+            self.budget = self.budget.saturating_sub(code.bytecode().code.len());
+            self.function(code, closure, true, arguments, frequency);
+        }
+    }
+}
+
+/// The cell in a property cell that is not expected to change.
+fn constant_in(cell: Gc<Header>) -> Option<Gc<Header>> {
+    downcast::<PropertyCell>(cell).filter(|cell| !cell.is_mutable())?.peek()?.as_cell()
+}
+
+fn location_of(entry: Entry) -> Option<FieldLocation> {
+    match entry.action() {
+        Action::InlineField => Some(FieldLocation::Inline(entry.offset)),
+        Action::OutOfLineField => Some(FieldLocation::OutOfLine(entry.offset)),
+        _ => None,
+    }
 }

@@ -1,0 +1,135 @@
+//! The code for loads, stores and allocation.
+
+use camshaft_abi::calls::RuntimeCall;
+use camshaft_abi::cell::Header;
+use camshaft_abi::deopt::{Reason, Representation};
+use camshaft_abi::layout::{array, object, store, string};
+use camshaft_abi::value::{TRUE, UNDEFINED};
+use camshaft_handlers::{access_size, at};
+use camshaft_masm::regs::SCRATCH;
+use camshaft_masm::{Cond, Gpr, Label, Mem, Size, Src, W32, W64};
+
+use super::emitter::Emitter;
+use crate::ir::{Access, Barrier, Op};
+
+fn size_of_field(access: Access) -> Size {
+    if access.representation == Representation::Int32 { Size::U32 } else { Size::U64 }
+}
+
+impl Emitter<'_> {
+    pub fn access(&mut self) {
+        let (base, result) = (self.gpr(0), self.result);
+        match self.node.op {
+            Op::Load(access) => self.load(size_of_field(access), result.gpr(), at(base, access.offset)),
+            Op::Store(access, barrier) => {
+                let value = self.src(1);
+                self.store(size_of_field(access), at(base, access.offset), value);
+                self.barrier(barrier, None, value);
+            }
+            Op::SetShape(set) => {
+                let shape = self.graph[set].ids[0];
+                self.store(Size::U32, at(base, Header::SHAPE), shape.0);
+            }
+            Op::LoadElement => {
+                let slot = self.element(8, store::VALUES);
+                self.load_word(result.gpr(), slot);
+            }
+            Op::StoreElement(barrier) => {
+                let (slot, value) = (self.element(8, store::VALUES), self.src(2));
+                self.store_word(slot, value);
+                self.barrier(barrier, Some(slot), value);
+            }
+            Op::LoadTyped(kind) => {
+                let element = self.element(kind.size(), 0);
+                if kind.is_float() {
+                    let (double, done) = (result.fpr(), self.label());
+                    let nan = self.out_of_line(move |asm| {
+                        asm.fconst(double, f64::NAN);
+                        asm.jump(done);
+                    });
+                    self.load_typed_float(kind, double, element);
+                    self.fbranch(camshaft_masm::FloatCond::Unordered, double, double, nan);
+                    self.bind(done);
+                } else {
+                    self.load_typed_integer(kind, result.gpr(), element);
+                }
+            }
+            Op::StoreTyped(kind) => {
+                let (element, value) = (self.element(kind.size(), 0), self.inputs[2]);
+                if kind.is_float() {
+                    self.store_typed_float(kind, element, value.fpr())
+                } else {
+                    self.store(access_size(kind), element, value.src())
+                }
+            }
+            _ => {
+                self.mov(W32, SCRATCH, UNDEFINED);
+                self.select(Cond::Eq, W64, base, 0, result.gpr(), SCRATCH, base);
+            }
+        }
+    }
+
+    fn barrier(&mut self, barrier: Barrier, slot: Option<Mem>, value: Src) {
+        if let (Barrier::Needed, Src::Reg(value)) = (barrier, value) {
+            let (cell, done) = (self.gpr(0), self.label());
+            let old = self.out_of_line(move |asm| asm.remember(cell, slot, value, done));
+            self.branch_if_old(cell, old);
+            self.bind(done);
+        }
+    }
+
+    /// A label that has the runtime make the result, and then goes to `done`.
+    fn made_by_runtime(&mut self, call: RuntimeCall, arguments: Vec<Src>, result: Gpr, done: Label) -> Label {
+        self.out_of_line(move |asm| {
+            asm.call_preserving(call, &arguments);
+            asm.mov(W64, result, SCRATCH);
+            asm.jump(done);
+        })
+    }
+
+    pub fn allocation(&mut self) {
+        let (result, done) = (self.result.gpr(), self.label());
+        if let Op::Allocate { size, header, .. } = self.node.op {
+            let exhausted = self.made_by_runtime(RuntimeCall::Allocate, vec![size.into()], result, done);
+            self.allocate(result, size, exhausted);
+            self.bind(done);
+            return self.store_word(at(result, 0), header);
+        }
+        let input = self.gpr(0);
+        match self.node.op {
+            Op::ReserveElements => {
+                let (index, exit) = (self.gpr(1), self.exit(Reason::CouldNotGrow));
+                let grow = self.out_of_line(move |asm| {
+                    asm.call_preserving(RuntimeCall::ReserveElements, &[input.into(), index.into()]);
+                    asm.branch_is(false, SCRATCH, TRUE, exit);
+                    asm.load_word(result, at(input, array::ELEMENTS));
+                    asm.jump(done);
+                });
+                self.load_word(result, at(input, array::ELEMENTS));
+                self.branch_flags(true, result, store::COPY_ON_WRITE, grow);
+                self.branch(Cond::AboveEq, W32, index, at(result, Header::LENGTH), grow);
+            }
+            Op::ReserveOutOfLine(index) => {
+                let grow =
+                    self.made_by_runtime(RuntimeCall::GrowOutOfLine, vec![input.into(), index.into()], result, done);
+                self.load_word(result, at(input, object::OUT_OF_LINE));
+                self.branch(Cond::Eq, W64, result, 0, grow);
+                self.branch_mem(Cond::BelowEq, Size::U32, at(result, Header::LENGTH), index, grow);
+            }
+            Op::Flatten => {
+                let rope = self.made_by_runtime(RuntimeCall::FlattenString, vec![input.into()], result, done);
+                self.branch_flags(true, input, string::ROPE, rope);
+                self.mov(W64, result, input);
+            }
+            Op::CodeUnit => {
+                let index = self.gpr(1);
+                self.load_code_unit(result, input, index);
+            }
+            _ => {
+                let absent = self.made_by_runtime(RuntimeCall::StringOfCodeUnit, vec![input.into()], result, done);
+                self.load_character_string(result, input, absent);
+            }
+        }
+        self.bind(done);
+    }
+}

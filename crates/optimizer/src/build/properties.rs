@@ -1,0 +1,231 @@
+//! Named properties: the translation of a site's cache entries into guards and accesses.
+
+use camshaft_abi::cache::Action;
+use camshaft_abi::cell::{CellType, ShapeId};
+use camshaft_abi::deopt::{Reason, Representation};
+use camshaft_abi::layout::{array, object, store, string, typed_array};
+use camshaft_abi::value::FieldType;
+use camshaft_bytecode::TypeName;
+
+use super::control::Join;
+use super::{Builder, Step};
+use crate::ir::{Condition, NodeId, Op, Region, Type};
+use crate::snapshot::{Case, Detail, Feedback, Field, Place};
+
+impl<'a> Builder<'a> {
+    /// The site's entries and flags, if all that the entries do can be done inline.
+    pub(super) fn cases(&mut self, is_inline: impl Fn(&Self, &Case) -> bool) -> Step<Option<(&'a [Case], u8)>> {
+        Some(match self.feedback()? {
+            Some(Feedback::Cache { cases, flags, holds })
+                if !cases.is_empty() && cases.iter().all(|case| is_inline(self, case)) =>
+            {
+                self.assume(*holds);
+                Some((cases, *flags))
+            }
+            _ => None,
+        })
+    }
+
+    /// Checks that a value is a cell with one of these shapes.
+    pub(super) fn guard_shapes(&mut self, value: NodeId, shapes: impl IntoIterator<Item = ShapeId>) -> NodeId {
+        let (cell, set) = (self.guard(Condition::Cell, &[value], Reason::NotACell), self.shape_set(shapes));
+        self.guard(Condition::HasShape(set), &[cell], Reason::WrongShape)
+    }
+
+    /// Puts together the cases that `same` does not tell apart, and has `build` make the path for each such group,
+    /// given the receiver as it has been checked.
+    pub(super) fn dispatch(
+        &mut self,
+        receiver: NodeId,
+        cases: &[Case],
+        same: impl Fn(&Self, &Case, &Case) -> bool,
+        mut build: impl FnMut(&mut Self, NodeId, &[Case]) -> Step<NodeId>,
+    ) -> Step<NodeId> {
+        let (numbers, cases): (Vec<Case>, Vec<Case>) =
+            cases.iter().partition(|case| case.entry.shape == ShapeId::NUMBER);
+        let mut groups: Vec<Vec<Case>> = Vec::new();
+        for case in cases {
+            match groups.iter_mut().find(|group| same(self, &group[0], &case)) {
+                Some(group) => group.push(case),
+                None => groups.push(vec![case]),
+            }
+        }
+
+        let (mut join, is_number) = (Join::default(), Condition::TypeOf(TypeName::Number));
+        let last = (|| {
+            let Some((last, others)) = groups.split_last() else {
+                let number = self.guard(is_number, &[receiver], Reason::NotANumber);
+                return build(self, number, &numbers);
+            };
+            let mut take_if = |builder: &mut Self, condition, tested, group: &[Case]| {
+                builder.branch(condition, true, &[tested], |builder| {
+                    let refined = builder.refine(condition, tested);
+                    let result = build(builder, refined, group);
+                    builder.reach(&mut join, result);
+                })
+            };
+            if !numbers.is_empty() {
+                take_if(self, is_number, receiver, &numbers)?;
+            }
+            let cell = self.guard(Condition::Cell, &[receiver], Reason::NotACell);
+            for group in others {
+                let set = self.shape_set(group.iter().map(|case| case.entry.shape));
+                take_if(self, Condition::HasShape(set), cell, group)?;
+            }
+            let checked = self.guard_shapes(cell, last.iter().map(|case| case.entry.shape));
+            build(self, checked, last)
+        })();
+        self.join(join, last)
+    }
+
+    /// A value, on the path where a branch has found that a condition holds of it.
+    pub(super) fn refine(&mut self, condition: Condition, value: NodeId) -> NodeId {
+        if self.decide(condition, &[value]).is_some() { value } else { self.add(Op::Refine(condition, true), &[value]) }
+    }
+
+    /// The getter or setter of an entry, if it is known.
+    fn accessor_half(&self, case: &Case, is_setter: bool) -> Option<u64> {
+        let Detail::PropertyCell(Some(accessor)) = self.snapshot.cells.get(&case.entry.data)?.detail else {
+            return None;
+        };
+        let Detail::Accessor { getter, setter } = self.snapshot.cells.get(&accessor.0)?.detail else { return None };
+        if is_setter { setter } else { getter }
+    }
+
+    fn call_accessor(&mut self, case: &Case, receiver: NodeId, arguments: &[NodeId]) -> Step<NodeId> {
+        self.cell_value(case.entry.data, Type::INTERNAL);
+        let callee = self.constant(self.accessor_half(case, !arguments.is_empty())?);
+        self.call_known(callee, receiver, arguments, self.frame.frequency)
+    }
+
+    pub(super) fn get_property(&mut self) -> Step<NodeId> {
+        let is_inline = |builder: &Self, case: &Case| match case.entry.action() {
+            Action::CellAccessor => builder.accessor_half(case, false).is_some(),
+            action => !matches!(action, Action::InlineAccessor | Action::OutOfLineAccessor | Action::Runtime),
+        };
+        let Some((cases, _)) = self.cases(is_inline)? else { return Some(self.slow_path()) };
+        let receiver = self.tagged_input(0);
+        self.receiver_shapes.insert(self.input(0), cases.iter().map(|case| case.entry.shape).collect());
+        let same = |_: &Self, a: &Case, b: &Case| {
+            (a.entry.action, a.entry.offset, a.entry.data) == (b.entry.action, b.entry.offset, b.entry.data)
+        };
+        self.dispatch(receiver, cases, same, |builder, receiver, group| {
+            let entry = group[0].entry;
+            Some(match entry.action() {
+                Action::Cell => builder.cell_value(entry.data, Type::VALUE),
+                Action::CellAccessor => builder.call_accessor(&group[0], receiver, &[])?,
+                Action::Missing => builder.undefined(),
+                Action::ArrayLength => builder.array_length(receiver),
+                Action::StringLength => builder.string_length(receiver),
+                Action::TypedArrayLength => builder.typed_array_length(receiver),
+                _ => builder.load_field(receiver, group),
+            })
+        })
+    }
+
+    pub(super) fn array_length(&mut self, array: NodeId) -> NodeId {
+        self.load_int32(array, array::LENGTH, Region::LENGTHS)
+    }
+
+    pub(super) fn string_length(&mut self, string: NodeId) -> NodeId {
+        match self.detail(string) {
+            Some(&Detail::String { length }) => self.graph.int32(length as i32),
+            _ => self.load_int32(string, string::LENGTH, Region::IMMUTABLE),
+        }
+    }
+
+    pub(super) fn typed_array_length(&mut self, array: NodeId) -> NodeId {
+        match self.detail(array) {
+            Some(&Detail::TypedArray { length, holds, .. }) => {
+                self.assume(holds);
+                self.graph.int32(length as i32)
+            }
+            _ => self.load_int32(array, typed_array::LENGTH, Region::RUNTIME),
+        }
+    }
+
+    pub(super) fn out_of_line(&mut self, object: NodeId) -> NodeId {
+        self.load(object, object::OUT_OF_LINE, Region::OUT_OF_LINE_POINTERS, Type::INTERNAL)
+    }
+
+    /// A field that is never overwritten, in any of the shapes, is in no region that can change.
+    pub(super) fn field_region(&mut self, fields: impl Iterator<Item = Field> + Clone) -> Region {
+        match fields.clone().find(|field| field.is_constant.is_none()) {
+            Some(mutable) => Region::field(mutable.key),
+            None => {
+                self.graph.assumptions.extend(fields.filter_map(|field| field.is_constant));
+                Region::IMMUTABLE
+            }
+        }
+    }
+
+    fn load_field(&mut self, object: NodeId, group: &[Case]) -> NodeId {
+        let (offset, is_inline) = (group[0].entry.offset, group[0].entry.action() == Action::InlineField);
+        let place = if is_inline { Place::Inline(offset) } else { Place::OutOfLine(offset) };
+        if let Some(&constant) = self.graph.value(object).and_then(|bits| self.snapshot.constants.get(&(bits, place))) {
+            return self.assumed_constant(constant);
+        }
+        let fields = group.iter().filter_map(|case| case.field);
+        let holds = fields.clone().map(|field| self.assumed(field.holds)).max().unwrap_or(FieldType::Any);
+        let (region, holder) = (self.field_region(fields), if is_inline { object } else { self.out_of_line(object) });
+        self.load(holder, offset as i32, region, Type::of_field(holds))
+    }
+
+    /// Checks that a value is what a field has held, and boxes it.
+    pub(super) fn admitted(&mut self, value: NodeId, holds: FieldType) -> NodeId {
+        // A double that is an integer can be stored as one, without widening the field.
+        let is_double = self.graph[value].representation == Representation::Float64 || self.graph[value].op == Op::Phi;
+        let value = if holds == FieldType::Smi && is_double { self.smi(value) } else { value };
+        let value = self.tagged(value);
+        match holds {
+            FieldType::Smi => self.guard(Condition::Smi, &[value], Reason::NotASmi),
+            FieldType::Number => self.guard(Condition::TypeOf(TypeName::Number), &[value], Reason::NotANumber),
+            FieldType::Any => value,
+        }
+    }
+
+    pub(super) fn set_property(&mut self) -> Step<NodeId> {
+        let is_inline = |builder: &Self, case: &Case| match case.entry.action() {
+            Action::CellAccessor => builder.accessor_half(case, true).is_some(),
+            // The effects table counts on this code never changing an array's shape.
+            _ if case.entry.new_shape != case.entry.shape => {
+                builder.snapshot.shapes[&case.entry.shape].cell_type != CellType::Array
+            }
+            action => matches!(action, Action::InlineField | Action::OutOfLineField | Action::Cell),
+        };
+        let Some((cases, _)) = self.cases(is_inline)? else { return Some(self.slow_path()) };
+        let (receiver, value) = (self.tagged_input(0), self.input(1));
+        let held = |case: &Case| case.field.map(|field| field.holds.0);
+        let same = |_: &Self, a: &Case, b: &Case| {
+            let place = |case: &Case| {
+                (case.entry.action, case.entry.offset, held(case), case.field.is_none().then_some(case.entry.data))
+            };
+            [a, b].iter().all(|case| case.entry.new_shape == case.entry.shape) && place(a) == place(b)
+        };
+        self.dispatch(receiver, cases, same, |builder, receiver, group| {
+            match group[0].entry.action() {
+                Action::Cell => _ = builder.set_cell(group[0].entry.data, value),
+                Action::CellAccessor => _ = builder.call_accessor(&group[0], receiver, &[value])?,
+                _ => builder.store_field(receiver, group, value, held(&group[0])?),
+            }
+            Some(value)
+        })
+    }
+
+    /// A field that has widened since admits more than this checks for, so the store assumes nothing of its type.
+    fn store_field(&mut self, object: NodeId, group: &[Case], value: NodeId, holds: FieldType) {
+        let (entry, value) = (group[0].entry, self.admitted(value, holds));
+        let is_addition = entry.new_shape != entry.shape;
+        let holder = match entry.action() {
+            Action::InlineField => object,
+            _ if is_addition => self.add(Op::ReserveOutOfLine((entry.offset - store::VALUES as u32) / 8), &[object]),
+            _ => self.out_of_line(object),
+        };
+        let region = self.field_region(group.iter().filter_map(|case| case.field));
+        self.store(holder, entry.offset as i32, region, value);
+        if is_addition {
+            let set = self.shape_set([entry.new_shape]);
+            self.add(Op::SetShape(set), &[object]);
+        }
+    }
+}

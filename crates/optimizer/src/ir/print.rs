@@ -1,0 +1,69 @@
+//! The readable form of a graph.
+
+use std::fmt::{self, Display, Formatter};
+
+use camshaft_abi::deopt::Representation;
+use camshaft_abi::value;
+use hashbrown::HashMap;
+
+use super::{Call, Graph, NodeId, Op};
+
+impl Graph {
+    /// Nodes are numbered in their order, and no address is shown, so that a listing is the same on every run.
+    fn write_operand(&self, f: &mut Formatter<'_>, names: &HashMap<NodeId, usize>, id: NodeId) -> fmt::Result {
+        match (names.get(&id), self.value(id)) {
+            (Some(name), _) => write!(f, "v{name}"),
+            (None, Some(bits)) => match value::as_number(bits) {
+                Some(number) => write!(f, "{number}"),
+                None if bits | 1 == value::TRUE => write!(f, "{}", bits == value::TRUE),
+                None => write!(f, "<{:?}>", self[id].ty),
+            },
+            (None, None) => f.write_str("<raw>"),
+        }
+    }
+}
+
+impl Display for Graph {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let names: HashMap<NodeId, usize> =
+            self.scheduled().filter(|&id| self[id].op.has_result() || self[id].op.passes_input_on()).zip(0..).collect();
+        let position = |block| self.order.iter().position(|&each| each == block).unwrap_or_default();
+        for (index, &id) in self.order.iter().enumerate() {
+            let block = &self[id];
+            writeln!(
+                f,
+                "b{index}:{}{}",
+                if block.is_loop_header { " loop" } else { "" },
+                if block.is_cold { " cold" } else { "" }
+            )?;
+            for &id in block.phis.iter().chain(&block.nodes) {
+                let node = &self[id];
+                match (names.get(&id), node.representation) {
+                    (Some(name), Representation::Tagged) => write!(f, "  v{name}: {:?} = ", node.ty)?,
+                    (Some(name), representation) => write!(f, "  v{name}: {representation:?} = ")?,
+                    (None, _) => f.write_str("  ")?,
+                }
+                match node.op {
+                    Op::Load(access) => write!(f, "Load(+{})", access.offset),
+                    Op::Store(access, barrier) => write!(f, "Store(+{}, {barrier:?})", access.offset),
+                    Op::Allocate { size, .. } => write!(f, "Allocate({size})"),
+                    Op::Call(Call::Function { .. }) => f.write_str("Call"),
+                    Op::Call(call) => write!(f, "{call:?}"),
+                    op => write!(f, "{op:?}"),
+                }?;
+                for (index, &input) in node.inputs.iter().enumerate() {
+                    f.write_str(if index == 0 { " " } else { ", " })?;
+                    self.write_operand(f, &names, input)?;
+                }
+                if node.op.ends_block() {
+                    block.successors.iter().try_for_each(|&successor| write!(f, " -> b{}", position(successor)))?;
+                }
+                if let Some(state) = node.state {
+                    write!(f, "  [f{} @{}]", self[state].function, self[state].offset)?;
+                }
+                writeln!(f)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,264 @@
+//! Constant folding and algebraic simplification of one node. The builder and value numbering both apply it.
+
+use camshaft_abi::deopt::Representation::{Boolean, Float64, Int32, Tagged};
+use camshaft_abi::value::{self, exact_i32, wrap_to_i32};
+use camshaft_masm::{Alu, Cond, FloatOp, Shift};
+
+use crate::ir::{Accept, Barrier, BlockId, Condition, Graph, MinusZero, Node, NodeId, Op, Type};
+
+/// Gives a node that can stand for this one, or else may improve it in place. Nodes that it needs are appended to the
+/// node's block, which the node itself is not in yet.
+pub fn fold(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
+    let first = node.inputs.first().copied();
+    match node.op {
+        Op::ToTagged | Op::BoxDouble | Op::ToInt32(_) | Op::ToFloat64(_) | Op::Truncate(_) | Op::UnsignedToFloat64 => {
+            conversion(graph, node)
+        }
+        Op::Int(_) | Op::Checked(..) | Op::Shift(_) => integer(graph, node),
+        Op::Float(op) => {
+            let [a, b] = [0, 1].map(|index| graph.bits(node.inputs[index]).map(f64::from_bits));
+            // Dividing by a power of two is exactly multiplying by its inverse.
+            if let (FloatOp::Div, None, Some(divisor)) =
+                (op, a, b.filter(|b| b.is_normal() && b.recip().is_normal() && b.to_bits() << 12 == 0))
+            {
+                (node.op, node.inputs[1]) = (Op::Float(FloatOp::Mul), graph.float64(divisor.recip()));
+            }
+            let (a, b) = (a?, b?);
+            Some(graph.float64([a + b, a - b, a * b, a / b][op as usize]))
+        }
+        Op::HoleToUndefined => first.filter(|&value| !graph[value].ty.may_be(Type::HOLE)),
+        Op::Flatten => first.filter(|&string| matches!(graph[string].op, Op::Flatten | Op::StringOfCodeUnit)),
+        Op::Test(condition, sense) => {
+            let (condition, sense) = restate(graph, node, condition, sense);
+            node.op = Op::Test(condition, sense);
+            if (condition, sense, graph[node.inputs[0]].representation) == (Condition::Truthy, true, Boolean) {
+                return Some(node.inputs[0]);
+            }
+            decide(graph, condition, &node.inputs)
+                .map(|holds| graph.constant(u64::from(holds == sense), Boolean, Type::BOOLEAN))
+        }
+        Op::Guard(condition, sense, _) => first.filter(|_| decide(graph, condition, &node.inputs) == Some(sense)),
+        Op::Branch(condition) => {
+            let (condition, sense) = restate(graph, node, condition, true);
+            node.op = Op::Branch(condition);
+            if !sense {
+                graph[node.block].successors.reverse();
+            }
+            None
+        }
+        Op::Store(access, _) if !graph[node.inputs[1]].ty.may_be(Type::CELL) => {
+            node.op = Op::Store(access, Barrier::Elided);
+            None
+        }
+        Op::StoreElement(_) if !graph[node.inputs[2]].ty.may_be(Type::CELL) => {
+            node.op = Op::StoreElement(Barrier::Elided);
+            None
+        }
+        _ => None,
+    }
+}
+
+/// What was boxed, if `id` is only its boxing.
+fn unboxed(graph: &Graph, id: NodeId) -> NodeId {
+    let node = &graph[graph.unguarded(id)];
+    if matches!(node.op, Op::ToTagged | Op::BoxDouble) { node.inputs[0] } else { id }
+}
+
+/// Asks the same question of simpler values.
+fn restate(graph: &mut Graph, node: &mut Node, condition: Condition, sense: bool) -> (Condition, bool) {
+    match condition {
+        Condition::Truthy => {
+            node.inputs[0] = unboxed(graph, node.inputs[0]);
+            let tested = &graph[node.inputs[0]];
+            match tested.op {
+                // Asking again later is the same only if the answer cannot have changed.
+                Op::Test(inner, inner_sense)
+                    if !matches!(inner, Condition::Inherits | Condition::HasShape(_) | Condition::StrictlyEqual) =>
+                {
+                    node.inputs = tested.inputs.clone();
+                    (inner, inner_sense == sense)
+                }
+                _ => (condition, sense),
+            }
+        }
+        Condition::Int(cond) if graph.bits(node.inputs[0]).is_some() => {
+            node.inputs.swap(0, 1);
+            (Condition::Int(cond.swap()), sense)
+        }
+        Condition::Same | Condition::StrictlyEqual => {
+            if graph.bits(node.inputs[0]).is_some() {
+                node.inputs.swap(0, 1);
+            }
+            let [a, b] = [0, 1].map(|index| graph[node.inputs[index]].ty);
+            let is_by_bits = a.is(Type::UNIQUE) || b.is(Type::UNIQUE) || (a | b).is(Type::SMI);
+            (if is_by_bits { Condition::Same } else { condition }, sense)
+        }
+        _ => (condition, sense),
+    }
+}
+
+/// A condition's answer, if it is the same on every run.
+pub fn decide(graph: &Graph, condition: Condition, inputs: &[NodeId]) -> Option<bool> {
+    let ty = graph[inputs[0]].ty;
+    match condition {
+        Condition::Int(cond) => {
+            let (a, b) = (graph.as_int32(inputs[0]), graph.as_int32(inputs[1])?);
+            let (low, high) = a.map(|a| (a, a)).or_else(|| upper_bound(graph, inputs[0]).map(|high| (0, high)))?;
+            let holds = |a: i32| match cond {
+                Cond::Eq | Cond::Ne => (a == b) == (cond == Cond::Eq),
+                Cond::Lt | Cond::Ge => (a < b) == (cond == Cond::Lt),
+                Cond::Le | Cond::Gt => (a <= b) == (cond == Cond::Le),
+                Cond::Below | Cond::AboveEq => ((a as u32) < b as u32) == (cond == Cond::Below),
+                Cond::BelowEq | Cond::Above => (a as u32 <= b as u32) == (cond == Cond::BelowEq),
+            };
+            (low == high || (!matches!(cond, Cond::Eq | Cond::Ne) && holds(low) == holds(high))).then(|| holds(low))
+        }
+        Condition::Same => match graph.bits(inputs[0]).zip(graph.bits(inputs[1])) {
+            Some((a, b)) => Some(a == b),
+            None => (!ty.may_be(graph[inputs[1]].ty)).then_some(false),
+        },
+        Condition::Truthy => match graph.value(inputs[0]).filter(|&bits| !value::is_cell(bits)) {
+            Some(bits) => {
+                Some(value::as_number(bits).map_or(bits == value::TRUE, |number| number != 0.0 && !number.is_nan()))
+            }
+            None => ty.is(Type::OBJECT | Type::SYMBOL).then_some(true).or(ty.is(Type::NULLISH).then_some(false)),
+        },
+        _ => ty.decide(condition.as_type()?),
+    }
+}
+
+/// The most that an integer can be, if it cannot be negative.
+pub(super) fn upper_bound(graph: &Graph, id: NodeId) -> Option<i32> {
+    let node = &graph[graph.unguarded(id)];
+    let right = || graph.as_int32(node.inputs[1]);
+    match node.op {
+        Op::Constant(bits) => Some(bits as i32).filter(|&integer| integer >= 0),
+        Op::Int(Alu::And) => right().filter(|&mask| mask >= 0),
+        Op::Shift(Shift::RightUnsigned) => {
+            right().filter(|count| count % 32 != 0).map(|count| u32::MAX.wrapping_shr(count as u32) as i32)
+        }
+        Op::CodeUnit => Some(0xFFFF),
+        Op::LoadTyped(kind) => {
+            matches!(camshaft_handlers::access_size(kind), camshaft_masm::Size::U8 | camshaft_masm::Size::U16)
+                .then(|| (1 << (8 * kind.size())) - 1)
+        }
+        _ => None,
+    }
+}
+
+fn integer(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
+    let commutes = matches!(node.op, Op::Int(op) | Op::Checked(op, _) if op != Alu::Sub);
+    if commutes && graph.bits(node.inputs[0]).is_some() {
+        node.inputs.swap(0, 1);
+    }
+    let (left, b) = (node.inputs[0], graph.as_int32(node.inputs[1]));
+    if let Op::Checked(op @ (Alu::Add | Alu::Sub | Alu::Mul), _) = node.op
+        && let Some((a, b)) = upper_bound(graph, left).zip(upper_bound(graph, node.inputs[1]))
+        && [a.checked_add(b), Some(0), a.checked_mul(b)][op as usize].is_some()
+    {
+        (node.op, node.state) = (Op::Int(op), None);
+    }
+    let (a, b) = (graph.as_int32(left), b?);
+    match node.op {
+        Op::Int(Alu::Add | Alu::Sub | Alu::Or | Alu::Xor) | Op::Checked(Alu::Add | Alu::Sub, _) if b == 0 => {
+            return Some(left);
+        }
+        Op::Shift(_) if b % 32 == 0 => return Some(left),
+        Op::Int(Alu::And) if b == -1 => return Some(left),
+        Op::Checked(Alu::Mul, MinusZero::Checked) if b > 0 => node.op = Op::Checked(Alu::Mul, MinusZero::Ignored),
+        _ => {}
+    }
+    let a = a?;
+    let result = match node.op {
+        Op::Int(op) => [a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), a & b, a | b, a ^ b][op as usize],
+        Op::Shift(Shift::Left) => a.wrapping_shl(b as u32),
+        Op::Shift(Shift::Right) => a.wrapping_shr(b as u32),
+        Op::Shift(Shift::RightUnsigned) => (a as u32).wrapping_shr(b as u32) as i32,
+        Op::Checked(op, _) => exact_i32(
+            [f64::from(a) + f64::from(b), f64::from(a) - f64::from(b), f64::from(a) * f64::from(b)][op as usize],
+        )?,
+        _ => return None,
+    };
+    Some(graph.int32(result))
+}
+
+fn conversion(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
+    let input = if node.op == Op::ToTagged { node.inputs[0] } else { unboxed(graph, node.inputs[0]) };
+    node.inputs[0] = input;
+    node.ty = graph.node(node.block, node.op, &[input], None).ty;
+    let (Node { op: source, ty, .. }, representation) = (&graph[input], graph.settled_representation(input)?);
+    let (source, ty) = (*source, *ty);
+    let source_input = || graph[input].inputs[0];
+    if representation == node.representation {
+        return Some(input);
+    }
+    let number = graph.value(input).and_then(value::as_number);
+    match (node.op, source, number) {
+        (Op::ToTagged, Op::Constant(_), _) => return graph.value(input).map(|bits| graph.immediate(bits)),
+        (Op::BoxDouble, _, Some(number)) => return Some(graph.immediate(value::box_double(number))),
+        (Op::ToFloat64(_), _, Some(number)) => return Some(graph.float64(number)),
+        (Op::Truncate(_), _, Some(number)) => return Some(graph.int32(wrap_to_i32(number))),
+        (Op::UnsignedToFloat64, _, Some(number)) => return Some(graph.float64(f64::from(number as i32 as u32))),
+        (Op::ToInt32(_), _, Some(number)) if exact_i32(number).is_some() => return Some(graph.int32(number as i32)),
+        // Boxing what was just unboxed gives an equal value. It must also be boxed in a way that the node's type allows.
+        (Op::ToTagged | Op::BoxDouble, Op::ToInt32(Accept::Smi) | Op::ToFloat64(_), _)
+            if graph.settled_representation(source_input()) == Some(Tagged)
+                && graph[source_input()].ty.is(node.ty & Type::NUMBER) =>
+        {
+            return Some(source_input());
+        }
+        (Op::ToInt32(_), Op::ToFloat64(_), _) if graph[source_input()].representation == Int32 => {
+            return Some(source_input());
+        }
+        (Op::Truncate(_), ..) if representation == Float64 && is_exact_integer(graph, input, MAX_TERMS_LOG2) => {
+            return Some(wrapped(graph, node.block, input));
+        }
+        _ => {}
+    }
+    let is_total = match node.op {
+        Op::ToInt32(_) => representation != Float64 && ty.is(Type::SMI),
+        Op::ToFloat64(accept) | Op::Truncate(accept) => ty.is(accept.ty()),
+        _ => true,
+    };
+    if is_total {
+        node.state = None;
+    }
+    None
+}
+
+/// A sum of this many integers of 32 bits, each perhaps times a small constant, is exact in a double.
+const MAX_TERMS_LOG2: u32 = 6;
+const MAX_FACTOR: u32 = 1 << 14;
+
+/// Whether a double is computed from integers without rounding, so that its low 32 bits can be had by wrapping.
+fn is_exact_integer(graph: &Graph, id: NodeId, depth: u32) -> bool {
+    let node = &graph[id];
+    match node.op {
+        Op::Constant(bits) => f64::from_bits(bits).fract() == 0.0 && f64::from_bits(bits).abs() <= f64::from(u32::MAX),
+        Op::UnsignedToFloat64 => true,
+        Op::ToFloat64(_) => graph[node.inputs[0]].representation == Int32,
+        Op::Float(FloatOp::Add | FloatOp::Sub) => {
+            depth > 0 && node.inputs.iter().all(|&input| is_exact_integer(graph, input, depth - 1))
+        }
+        Op::Float(FloatOp::Mul) => {
+            let is_small =
+                |&input: &NodeId| graph.as_int32(input).is_some_and(|factor| factor.unsigned_abs() <= MAX_FACTOR);
+            let is_leaf =
+                |&input: &NodeId| !matches!(graph[input].op, Op::Float(_)) && is_exact_integer(graph, input, 0);
+            node.inputs.iter().any(is_small) && node.inputs.iter().all(is_leaf)
+        }
+        _ => false,
+    }
+}
+
+fn wrapped(graph: &mut Graph, block: BlockId, id: NodeId) -> NodeId {
+    let Node { op, inputs, .. } = graph[id].clone();
+    let op = match op {
+        Op::Constant(bits) => return graph.int32(wrap_to_i32(f64::from_bits(bits))),
+        Op::Float(op) => [Alu::Add, Alu::Sub, Alu::Mul][op as usize],
+        _ => return inputs[0],
+    };
+    let operands = [inputs[0], inputs[1]].map(|input| wrapped(graph, block, input));
+    let mut node = graph.node(block, Op::Int(op), &operands, None);
+    fold(graph, &mut node).unwrap_or_else(|| graph.append(node))
+}
