@@ -7,7 +7,9 @@ use crate::definitions::{prototype, shared_function};
 
 pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
     Builtin::FunctionPrototype,
-    Native::constructor("Function", 1, construct),
+    Native::constructor("Function", 1, |vm, args| {
+        create_dynamic_function(vm, args, DynamicFunctionKind::Normal, Builtin::FunctionPrototype)
+    }),
     &[prototype(Builtin::FunctionPrototype)],
 );
 
@@ -67,7 +69,7 @@ fn throw_type_error(vm: &mut Vm, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-createdynamicfunction>
-fn construct(vm: &mut Vm, args: Args) -> Completion {
+pub fn create_dynamic_function(vm: &mut Vm, args: Args, kind: DynamicFunctionKind, default: Builtin) -> Completion {
     let (&body, names) = args.split_last().unwrap_or((&Value::UNDEFINED, &[]));
     let mut parameters = StringBuilder::new();
     for (index, name) in names.iter().enumerate() {
@@ -78,8 +80,8 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
     parameters.check(vm)?;
     let body = if args.is_empty() { vm.empty_string() } else { body.to_string(vm)? };
     let body = body.chars(vm);
-    let function = vm.create_dynamic_function(parameters.chars(), body)?;
-    if let Some(prototype) = derived_prototype(vm, args, Builtin::FunctionPrototype)? {
+    let function = vm.create_dynamic_function(kind, parameters.chars(), body)?;
+    if let Some(prototype) = derived_prototype(vm, args, default)? {
         function.set_prototype_of(vm, Some(prototype))?;
     }
     Ok(function.into())

@@ -40,6 +40,7 @@ pub static GLOBAL: BuiltinObject = BuiltinObject::ordinary(
         Definition::builtin("Int32Array", Builtin::Int32Array),
         Definition::builtin("Number", Builtin::Number),
         Definition::builtin("Object", Builtin::Object),
+        Definition::builtin("Promise", Builtin::Promise),
         Definition::builtin("RangeError", Builtin::RangeError),
         Definition::builtin("ReferenceError", Builtin::ReferenceError),
         Definition::builtin("RegExp", Builtin::RegExp),

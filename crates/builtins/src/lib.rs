@@ -4,6 +4,7 @@
 //! while no program could tell the difference: see [`protector`].
 
 mod array;
+mod async_iteration;
 mod binary;
 mod boolean;
 mod construction;
@@ -11,6 +12,7 @@ mod date;
 mod definitions;
 mod error;
 mod function;
+mod generator;
 mod global;
 mod iteration;
 mod json;
@@ -18,6 +20,7 @@ mod math;
 mod number;
 mod object;
 mod position;
+mod promise;
 mod protector;
 mod regexp;
 mod self_hosting;
@@ -34,6 +37,7 @@ use binary::typed_kinds;
 pub static LIBRARY: Library = Library {
     classes: {
         let classes = with_class::<array::ArrayIterator>(CORE_CLASSES);
+        let classes = with_class::<promise::Combination>(classes);
         let classes = with_class::<string::StringIterator>(classes);
         let classes = with_class::<regexp::RegExpStringIterator>(classes);
         let classes = with_class::<binary::DataView>(classes);
@@ -84,6 +88,18 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         ArrayIteratorPrototype => &array::ITERATOR_PROTOTYPE,
         StringIteratorPrototype => &string::ITERATOR_PROTOTYPE,
         RegExpStringIteratorPrototype => &regexp::ITERATOR_PROTOTYPE,
+        Promise => &promise::CONSTRUCTOR,
+        PromisePrototype => &promise::PROTOTYPE,
+        GeneratorFunction => &generator::FUNCTION.constructor,
+        GeneratorFunctionPrototype => &generator::FUNCTION.prototype,
+        GeneratorPrototype => &generator::PROTOTYPE,
+        AsyncFunction => &generator::ASYNC_FUNCTION.constructor,
+        AsyncFunctionPrototype => &generator::ASYNC_FUNCTION.prototype,
+        AsyncGeneratorFunction => &generator::ASYNC_GENERATOR_FUNCTION.constructor,
+        AsyncGeneratorFunctionPrototype => &generator::ASYNC_GENERATOR_FUNCTION.prototype,
+        AsyncGeneratorPrototype => &generator::ASYNC_PROTOTYPE,
+        AsyncIteratorPrototype => &async_iteration::PROTOTYPE,
+        AsyncFromSyncIteratorPrototype => &async_iteration::FROM_SYNC_PROTOTYPE,
         Error => &error::CONSTRUCTOR,
         ErrorPrototype => &error::PROTOTYPE,
         AggregateError => &error::AGGREGATE.constructor,

@@ -8,8 +8,6 @@ use crate::state::State;
 pub enum Protector {
     /// Methods of ordinary arrays make ordinary arrays.
     ArraySpecies,
-    /// Iterating an ordinary array reads its elements in order, and does nothing else.
-    ArrayIteration,
     /// All that the matching methods read from an unmodified regular expression.
     RegExp,
 }
@@ -40,10 +38,6 @@ impl Protector {
         };
         match self {
             Protector::ArraySpecies => has_species(vm, Builtin::Array, Builtin::ArrayPrototype),
-            Protector::ArrayIteration => {
-                vm.is_pristine(Builtin::ArrayPrototype, names.symbol_iterator)
-                    && vm.is_pristine(Builtin::ArrayIteratorPrototype, names.next)
-            }
             Protector::RegExp => {
                 let symbols = [names.symbol_match, names.symbol_replace, names.symbol_search, names.symbol_split];
                 let flags = crate::regexp::FLAG_NAMES.map(|(name, _)| vm.key(name));

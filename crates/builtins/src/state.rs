@@ -37,7 +37,6 @@ impl Trace for State {
 /// The shapes of the objects that built-ins return with their properties in place.
 #[derive(Clone, Copy)]
 pub enum CachedShape {
-    IteratorResult,
     Match,
 }
 
@@ -53,7 +52,6 @@ impl CachedShape {
     fn make(self, vm: &mut Vm) -> Gc<Shape> {
         let names = vm.names;
         let shape = match self {
-            CachedShape::IteratorResult => record_shape(vm, [names.value, names.done].into_iter()),
             CachedShape::Match => Array::shape_with(vm, &[names.index, names.input, names.groups]),
         };
         *vm.state::<State>().shapes[self as usize].insert(shape)

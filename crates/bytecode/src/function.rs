@@ -28,6 +28,8 @@ pub struct FunctionLiteral {
     pub is_strict: bool,
     pub is_async: bool,
     pub is_generator: bool,
+    /// Whether `arguments.callee` is the function: it is sloppy, and its parameters are plain names.
+    pub exposes_callee: bool,
     /// The initial value of the `name` property.
     pub name: Text,
     /// The initial value of the `length` property.

@@ -90,16 +90,14 @@ runtime_functions! {
     GetSuper(base, key, this);
     SetSuper(base, key, this, value);
 
-    /// Makes the key behind a `#name`. The description includes the `#`.
+    /// Makes the key behind a `#name`. The description includes the `#`. `GetElement` and `SetElement` take it, and
+    /// throw unless the object has it as its own.
     CreatePrivateName(description);
     /// These three add an own private element, or throw if it is there already. A method is read-only, and either half
     /// of an accessor may be `undefined`.
     DefinePrivateField(object, name, value);
     DefinePrivateMethod(object, name, method);
     DefinePrivateAccessor(object, name, getter, setter);
-    /// These two throw unless `object` has the private element as its own.
-    GetPrivate(object, name);
-    SetPrivate(object, name, value);
     /// `#name in object`.
     HasPrivate(object, name);
 

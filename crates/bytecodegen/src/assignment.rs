@@ -28,11 +28,6 @@ pub(crate) enum Place {
         is_primitive_key: bool,
         position: u32,
     },
-    Private {
-        object: Register,
-        name: Register,
-        position: u32,
-    },
     Super {
         base: Register,
         key: Register,
@@ -83,7 +78,9 @@ impl Emitter<'_, '_> {
                 is_primitive_key: is_surely_primitive(key),
                 position,
             },
-            MemberKey::Private(name) => Place::Private { object, name: self.internal_value(name), position },
+            MemberKey::Private(name) => {
+                Place::Element { object, key: self.internal_value(name), is_primitive_key: true, position }
+            }
         }
     }
 
@@ -125,9 +122,6 @@ impl Emitter<'_, '_> {
             Place::Element { object, key, position, .. } => {
                 self.emit_at(position, Opcode::GetElement, (dst, object, key))
             }
-            Place::Private { object, name, position } => {
-                self.runtime_at(Some(position), dst, RuntimeFunction::GetPrivate, &[object.into(), name.into()]);
-            }
             Place::Super { base, key, this, position } => {
                 self.runtime_at(
                     Some(position),
@@ -149,13 +143,6 @@ impl Emitter<'_, '_> {
             }
             Place::Element { object, key, position, .. } => {
                 self.emit_at(position, Opcode::SetElement, (object, key, value))
-            }
-            Place::Private { object, name, position } => {
-                self.perform_at(
-                    Some(position),
-                    RuntimeFunction::SetPrivate,
-                    &[object.into(), name.into(), value.into()],
-                );
             }
             Place::Super { base, key, this, position } => {
                 self.perform_at(

@@ -48,6 +48,7 @@ pub(crate) fn synthetic_literal(
         is_strict: true,
         is_async: false,
         is_generator: false,
+        exposes_callee: false,
         name,
         length: 0,
         span,
@@ -94,8 +95,20 @@ impl Unit<'_> {
                 (OnceLock::new(), Some(Arc::new(deferred) as _))
             }
         };
+        let exposes_callee = !is_strict && function.signature.has_simple_parameters;
         let span = class.unwrap_or(start..end);
-        Arc::new(FunctionLiteral { kind, is_strict, is_async, is_generator, name, length, span, bytecode, lazy })
+        Arc::new(FunctionLiteral {
+            kind,
+            is_strict,
+            is_async,
+            is_generator,
+            exposes_callee,
+            name,
+            length,
+            span,
+            bytecode,
+            lazy,
+        })
     }
 
     pub fn function(&mut self, signature: Signature, code: &Code, has_fields: bool) -> Arc<Bytecode> {

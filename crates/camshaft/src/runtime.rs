@@ -29,7 +29,7 @@ impl Runtime {
         self.vm.enter(|vm| body(vm).map_err(|throw| Error::from_exception(vm.take_exception(throw))))
     }
 
-    /// Runs a script in the global scope, and converts the value of its last statement.
+    /// Runs a script in the global scope and then the promise jobs that it leads to, and converts the value of its last statement.
     pub fn eval<T: FromJs>(&mut self, source: &str) -> Result<T> {
         self.eval_named("<eval>", source)
     }
@@ -38,8 +38,14 @@ impl Runtime {
     pub fn eval_named<T: FromJs>(&mut self, name: &str, source: &str) -> Result<T> {
         self.enter(|vm| {
             let value = vm.run_script(Source::new(name, source.as_bytes()))?;
+            vm.run_jobs()?;
             T::from_js(vm, value)
         })
+    }
+
+    /// Fails with the reason of the oldest rejected promise that has no handler, if there is one. It is reported once.
+    pub fn check_rejections(&mut self) -> Result<()> {
+        self.enter(Vm::check_rejections)
     }
 
     /// Makes a Rust function or closure a global function.

@@ -44,7 +44,9 @@ fn run(arguments: Arguments, scripts: Vec<(String, String)>) -> camshaft::Result
     let mut runtime = std::mem::ManuallyDrop::new(camshaft::inspect::runtime_with(arguments.options()));
     camshaft_host::install_console(&mut runtime)?;
     runtime.set_global("arguments", arguments.script_arguments)?;
-    scripts.into_iter().try_for_each(|(name, text)| runtime.eval_named(&name, &text))
+    scripts
+        .into_iter()
+        .try_for_each(|(name, text)| runtime.eval_named::<()>(&name, &text).and_then(|()| runtime.check_rejections()))
 }
 
 fn main() -> ExitCode {

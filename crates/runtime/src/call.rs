@@ -44,6 +44,11 @@ impl Args {
         self.frame.callee().downcast().expect("the frame is a native function's")
     }
 
+    /// The cell that the callee was made with.
+    pub fn captured<T: HeapCell>(&self) -> Gc<T> {
+        self.callee().data.and_then(Value::downcast).expect("the function has captured a cell of that type")
+    }
+
     #[inline]
     pub fn new_target(&self) -> Option<Gc<Object>> {
         self.new_target
@@ -70,8 +75,7 @@ impl Object {
     /// Calls a constructor. `new_target` is one too.
     pub fn construct(&self, vm: &mut Vm, arguments: &[Value], new_target: Gc<Object>) -> Completion<Gc<Object>> {
         let receiver = vm.create_receiver(self.as_value(), new_target)?;
-        vm.context.new_target = new_target.as_value().bits();
-        let result = vm.enter_generated_code(self.gc(), receiver, arguments, argument_word::CONSTRUCT)?;
+        let result = vm.call_with_new_target(self.gc(), receiver, arguments, new_target)?;
         Ok(result.as_object().or(receiver.as_object()).expect("a constructor that makes its receiver returns it"))
     }
 }
@@ -120,6 +124,18 @@ impl Vm {
             enter(self, callee, this, arguments.as_ptr(), word)
         };
         result.ok_or_else(|| self.panic.take().map_or(Throw(()), |payload| resume_unwind(payload)))
+    }
+
+    #[inline]
+    pub(crate) fn call_with_new_target(
+        &mut self,
+        callee: Gc<Object>,
+        this: Value,
+        arguments: &[Value],
+        new_target: Gc<Object>,
+    ) -> Completion {
+        self.context.new_target = new_target.as_value().bits();
+        self.enter_generated_code(callee, this, arguments, argument_word::CONSTRUCT)
     }
 
     /// Runs Rust code for generated code. A panic leaves that code as an exception that nothing catches.

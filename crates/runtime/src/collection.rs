@@ -30,6 +30,7 @@ pub const CORE_CLASSES: ClassTable = {
     add!(OptimizedCode, Enumerator, OpaqueConstant, RegExpProgram, Realm, JsString, Symbol, Array, MappedArguments);
     add!(ErrorObject, PrimitiveWrapper, StringWrapper, RegExp, ArrayBuffer, TypedArray);
     add!(HostData, Function, NativeFunction, BoundFunction);
+    add!(Promise, promise::PendingReaction, Coroutine, coroutine::Request, AsyncFromSyncIterator);
     classes[CellType::TrimmedStore as usize] = CellClass::of::<TrimmedStore>();
     classes[CellType::Object as usize] = CellClass::of::<PlainObject>();
     classes[CellType::Arguments as usize] = CellClass::of::<PlainObject>();
@@ -76,6 +77,7 @@ impl Vm {
         self.roots.trace(tracer);
         self.realm.trace(tracer);
         self.thrown.trace(tracer);
+        self.jobs.trace(tracer);
         self.tiering.trace(tracer);
     }
 

@@ -78,8 +78,13 @@ impl Vm {
     }
 
     /// `parameters` are already joined by commas.
-    pub fn create_dynamic_function(&mut self, parameters: Chars, body: Chars) -> Completion<Gc<Function>> {
-        let (kind, options) = (DynamicFunctionKind::Normal, self.front_end_options(false));
+    pub fn create_dynamic_function(
+        &mut self,
+        kind: DynamicFunctionKind,
+        parameters: Chars,
+        body: Chars,
+    ) -> Completion<Gc<Function>> {
+        let options = self.front_end_options(false);
         let compiled = front_end::compile_dynamic_function(kind, &parameters.to_wtf8(), &body.to_wtf8(), options);
         let (text, literal) = compiled.map_err(|error| self.reject(error, None))?;
         Ok(self.close_over(literal, Arc::new(Source::new(DYNAMIC_SOURCE_NAME, text)), None))

@@ -252,7 +252,8 @@ impl Activation {
     fn describe(&self) -> StackFrame {
         StackFrame {
             function: self.code.literal.name.to_string(),
-            is_construct: self.is_construct,
+            // A coroutine is resumed as if by `new`.
+            is_construct: self.is_construct && self.code.literal.is_constructor(),
             location: self.location(),
         }
     }

@@ -78,6 +78,9 @@ impl Function {
         let (kind, flags) = match literal.kind {
             FunctionKind::DerivedConstructor => (ShapeKind::Constructor, CONSTRUCTOR),
             _ if literal.is_constructor() => (ShapeKind::Constructor, CONSTRUCTOR | BASE_CONSTRUCTOR),
+            _ if literal.is_async && literal.is_generator => (ShapeKind::AsyncGeneratorFunction, 0),
+            _ if literal.is_async => (ShapeKind::AsyncFunction, 0),
+            _ if literal.is_generator => (ShapeKind::GeneratorFunction, 0),
             _ => (ShapeKind::Function, 0),
         };
         let shape = vm.realm_shape(kind);
@@ -98,6 +101,29 @@ impl Function {
         let mut text = StringBuilder::new();
         text.push_wtf8(&source.text[span.start as usize..span.end as usize]);
         if source.is_builtin { Ok(None) } else { text.finish(vm).map(Some) }
+    }
+
+    /// The first value of the `prototype` property, unless there is none or a class defines it.
+    fn initial_prototype(&self, vm: &mut Vm) -> Option<Gc<Object>> {
+        let literal = self.literal();
+        if literal.is_generator {
+            let inherited = vm.builtin(if literal.is_async {
+                Builtin::AsyncGeneratorPrototype
+            } else {
+                Builtin::GeneratorPrototype
+            });
+            return Some(Object::with_prototype(vm, Some(inherited)));
+        }
+        (literal.is_constructor() && !literal.is_class_constructor()).then(|| {
+            let prototype = Object::new(vm);
+            prototype.add_named(
+                vm,
+                vm.names.constructor,
+                Property::data(self.gc(), Attributes::HIDDEN),
+                Addition::Literal,
+            );
+            prototype
+        })
     }
 
     fn instances(&self) -> Option<&Instances> {
@@ -272,14 +298,7 @@ impl Object {
         };
         self.add_named(vm, vm.names.length, Property::data(length, Attributes::CONFIGURABLE), Addition::Literal);
         self.add_named(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE), Addition::Literal);
-        if function.is_some_and(|function| function.is_constructor() && !function.literal().is_class_constructor()) {
-            let prototype = Object::new(vm);
-            prototype.add_named(
-                vm,
-                vm.names.constructor,
-                Property::data(self.gc(), Attributes::HIDDEN),
-                Addition::Literal,
-            );
+        if let Some(prototype) = function.and_then(|function| function.initial_prototype(vm)) {
             self.add_named(vm, vm.names.prototype, Property::data(prototype, Attributes::WRITABLE), Addition::Literal);
         }
     }

@@ -124,6 +124,15 @@ impl Vm {
         Ok(())
     }
 
+    /// <https://tc39.es/ecma262/#sec-web-compat-globaldeclarationinstantiation>
+    pub(crate) fn set_global_block_function(&mut self, name: PropertyKey, value: Value) -> Completion<()> {
+        if self.global_lexicals().find_named(self, name).is_none() {
+            let global = self.builtin(Builtin::Global);
+            global.set_with_receiver(self, name, value, global.into())?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn delete_global(&mut self, name: PropertyKey) -> Completion<bool> {
         Ok(self.global_lexicals().find_named(self, name).is_none()
             && self.builtin(Builtin::Global).delete(self, name)?)

@@ -16,6 +16,8 @@ cell! {
 }
 
 impl Symbol {
+    const PRIVATE: u8 = 0x80;
+
     pub fn new(vm: &mut Vm, description: Option<Gc<JsString>>) -> Gc<Symbol> {
         // Descriptions are flat, so that a key can be displayed without the runtime.
         description.inspect(|description| _ = description.chars(vm));
@@ -54,6 +56,18 @@ impl PropertyKey {
 
     pub fn from_chars(vm: &mut Vm, chars: Chars) -> PropertyKey {
         chars.as_array_index().map_or_else(|| PropertyKey(vm.intern(chars).into()), PropertyKey::index)
+    }
+
+    /// The key behind a `#name`.
+    pub(crate) fn new_private(vm: &mut Vm, description: Option<Gc<JsString>>) -> PropertyKey {
+        let symbol = Symbol::new(vm, description);
+        symbol.header.set(Symbol::PRIVATE);
+        symbol.into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_private(value: Value) -> Option<PropertyKey> {
+        value.downcast::<Symbol>().filter(|symbol| symbol.header.has(Symbol::PRIVATE)).map(PropertyKey::from)
     }
 
     /// Takes back what [`PropertyKey::raw`] gave.
@@ -116,6 +130,9 @@ impl fmt::Display for PropertyKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.as_name(), self.as_symbol().map(|symbol| symbol.description)) {
             (Some(name), _) => name.flat_chars().fmt(f),
+            (_, Some(Some(description))) if PropertyKey::as_private(self.0).is_some() => {
+                description.flat_chars().fmt(f)
+            }
             (_, Some(Some(description))) => write!(f, "Symbol({})", description.flat_chars()),
             (_, Some(None)) => f.write_str("Symbol()"),
             _ => self.as_index().unwrap_or_default().fmt(f),

@@ -7,22 +7,28 @@
 mod cache;
 mod call;
 mod cell;
+mod class;
 mod code;
 mod collection;
 mod compile;
 mod conversion;
+mod coroutine;
 mod error;
 mod feedback;
 mod function;
 mod global;
 mod interrupt;
+mod iteration;
+mod jobs;
 mod key;
 mod library;
+mod literal;
 mod names;
 pub mod number;
 mod object;
 pub mod operators;
 mod options;
+mod promise;
 mod realm;
 mod regexp;
 mod scope;
@@ -39,15 +45,21 @@ mod vm;
 mod watchpoints;
 
 pub use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic, TypedKind};
+pub use camshaft_bytecode::ResumeMode;
+pub use camshaft_bytecodegen::DynamicFunctionKind;
 pub use camshaft_heap::{ClassTable, Field, Gc, Generation, Heap, Trace, Tracer};
 
 pub use call::Args;
 pub use cell::HeapCell;
 pub use collection::{CORE_CLASSES, with_class};
 pub use conversion::{Hint, MAX_SAFE_INTEGER};
+pub use coroutine::Coroutine;
 pub use error::{ErrorKind, ErrorObject, Exception, StackFrame};
 pub use function::{BoundFunction, Function, HostData, Native, NativeFn, NativeFunction};
 pub use interrupt::InterruptHandle;
+pub use iteration::{
+    AsyncFromSyncIterator, Iterable, IteratorRecord, create_iterator_result, iterator_result, require_iterator_result,
+};
 pub use key::{PropertyKey, Symbol};
 pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};
 pub use names::Names;
@@ -56,6 +68,7 @@ pub use object::{
     StringWrapper, TypedArray,
 };
 pub use options::Options;
+pub use promise::{Capability, Continuation, Promise, Settlement};
 pub use regexp::{RegExp, RegExpProgram};
 pub(crate) use scope::Scope;
 pub use shape::Shape;

@@ -3,12 +3,13 @@
 use crate::{JsString, PropertyKey, Symbol, Vm, traced};
 
 macro_rules! names {
-    (strings { $($name:ident = $text:literal,)* } symbols { $($symbol:ident = $description:literal,)* }) => {
+    (strings { $($name:ident = $text:literal,)* } symbols { $($symbol:ident = $description:literal,)* } private { $($private:ident,)* }) => {
         traced! {
             #[derive(Clone, Copy)]
             pub struct Names {
                 $(pub $name: PropertyKey,)*
                 $(pub $symbol: PropertyKey,)*
+                $(pub(crate) $private: PropertyKey,)*
             }
         }
 
@@ -17,10 +18,15 @@ macro_rules! names {
             pub(crate) const UNSET: Names = Names {
                 $($name: PropertyKey::index(0),)*
                 $($symbol: PropertyKey::index(0),)*
+                $($private: PropertyKey::index(0),)*
             };
 
             pub(crate) fn new(vm: &mut Vm) -> Names {
-                Names { $($name: vm.key($text),)* $($symbol: well_known(vm, $description),)* }
+                Names {
+                    $($name: vm.key($text),)*
+                    $($symbol: well_known(vm, $description),)*
+                    $($private: PropertyKey::new_private(vm, None),)*
+                }
             }
         }
     };
@@ -68,6 +74,8 @@ names! {
         stack = "stack",
         string = "string",
         symbol = "symbol",
+        then = "then",
+        throw = "throw",
         to_json = "toJSON",
         to_string = "toString",
         true_ = "true",
@@ -92,5 +100,9 @@ names! {
         symbol_to_primitive = "Symbol.toPrimitive",
         symbol_to_string_tag = "Symbol.toStringTag",
         symbol_unscopables = "Symbol.unscopables",
+    }
+    private {
+        home_object,
+        field_initializer,
     }
 }

@@ -63,6 +63,11 @@ impl Roots {
 pub(crate) enum ShapeKind {
     Function,
     Constructor,
+    GeneratorFunction,
+    AsyncFunction,
+    AsyncGeneratorFunction,
+    IteratorResult,
+    Promise,
     SloppyArguments,
     StrictArguments,
     MappedArguments,
@@ -70,6 +75,11 @@ pub(crate) enum ShapeKind {
 }
 
 const SHAPE_KINDS: usize = ShapeKind::RegExp as usize + 1;
+
+fn function_shape(vm: &mut Vm, prototype: Builtin) -> Gc<Shape> {
+    let prototype = vm.builtin(prototype);
+    Shape::new_root(vm, Traits::initial(CellType::Function, Some(prototype)), 0)
+}
 
 cell! {
     pub(crate) struct Realm: Realm {
@@ -155,9 +165,17 @@ impl Vm {
             |realm| &realm.shapes[kind as usize],
             |vm| match kind {
                 // Constructors get a tree of their own, since the two differ in the properties that they get lazily.
-                ShapeKind::Function | ShapeKind::Constructor => {
-                    let prototype = vm.builtin(Builtin::FunctionPrototype);
-                    Shape::new_root(vm, Traits::initial(CellType::Function, Some(prototype)), 0)
+                ShapeKind::Function | ShapeKind::Constructor => function_shape(vm, Builtin::FunctionPrototype),
+                ShapeKind::GeneratorFunction => function_shape(vm, Builtin::GeneratorFunctionPrototype),
+                ShapeKind::AsyncFunction => function_shape(vm, Builtin::AsyncFunctionPrototype),
+                ShapeKind::AsyncGeneratorFunction => function_shape(vm, Builtin::AsyncGeneratorFunctionPrototype),
+                ShapeKind::IteratorResult => {
+                    let (prototype, keys) = (vm.builtin(Builtin::ObjectPrototype), [vm.names.value, vm.names.done]);
+                    Shape::root(vm, Some(prototype), CellType::Object, 2).with_keys(vm, keys)
+                }
+                ShapeKind::Promise => {
+                    let prototype = vm.builtin(Builtin::PromisePrototype);
+                    Shape::root(vm, Some(prototype), CellType::Promise, 0)
                 }
                 ShapeKind::SloppyArguments => Shape::for_arguments(vm, CellType::Arguments, Attributes::HIDDEN),
                 ShapeKind::StrictArguments => Shape::for_arguments(vm, CellType::Arguments, Attributes::ACCESSOR),

@@ -176,12 +176,17 @@ impl Scope {
         (is_watched || self.descriptor.layout.slots[slot as usize].written_once).then_some((value, is_watched))
     }
 
+    fn eval_target(&self) -> Gc<Scope> {
+        self.chain().find(|scope| scope.descriptor.layout.kind == ScopeKind::EvalTarget).expect("the code has a target")
+    }
+
+    pub(crate) fn set_eval_variable(&self, vm: &mut Vm, name: PropertyKey, value: Value) -> Completion<()> {
+        self.eval_target().dynamic_bindings().map_or(Ok(()), |variables| variables.set(vm, name, value))
+    }
+
     /// Declares a variable of sloppy `eval` code.
     pub(crate) fn declare_eval_variable(&self, vm: &mut Vm, name: PropertyKey) -> Completion<()> {
-        let target = self
-            .chain()
-            .find(|scope| scope.descriptor.layout.kind == ScopeKind::EvalTarget)
-            .expect("the code has a target");
+        let target = self.eval_target();
         let atom = name.as_name().expect("a variable's name is a string");
         if target.descriptor.layout.slots.iter().any(|slot| Chars::from(&slot.name) == atom.flat_chars()) {
             return Ok(());

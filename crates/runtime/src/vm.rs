@@ -10,6 +10,7 @@ use crate::cache::{AllocationSites, MegamorphicCaches};
 use crate::error::Thrown;
 use crate::feedback::FeedbackVector;
 use crate::interrupt::Interrupts;
+use crate::jobs::Jobs;
 use crate::number::IntegerStrings;
 use crate::realm::{Realm, Roots};
 use crate::regexp::RegExpState;
@@ -35,6 +36,7 @@ pub struct Vm {
     pub(crate) roots: Option<Roots>,
     pub(crate) realm: Option<Gc<Realm>>,
     pub(crate) thrown: Thrown,
+    pub(crate) jobs: Jobs,
     pub(crate) watchpoints: Watchpoints,
     pub(crate) megamorphic: MegamorphicCaches,
     pub(crate) allocation_sites: AllocationSites,
@@ -73,6 +75,7 @@ impl Vm {
             roots: None,
             realm: None,
             thrown: Thrown::default(),
+            jobs: Jobs::default(),
             watchpoints: Watchpoints::default(),
             megamorphic: MegamorphicCaches::default(),
             allocation_sites: AllocationSites::default(),

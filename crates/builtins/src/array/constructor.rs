@@ -13,6 +13,7 @@ pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
     &[
         prototype(Builtin::ArrayPrototype),
         Definition::method("from", 1, from),
+        Definition::self_hosted("fromAsync", include_str!("from_async.js")),
         Definition::intrinsic("isArray", 1, is_array, Intrinsic::ArrayIsArray),
         Definition::method("of", 0, of),
         SPECIES,

@@ -337,6 +337,11 @@ impl Object {
 
     /// Visits the keys and attributes in the order in which they were added.
     pub(super) fn for_each_named(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, PropertyKey, Attributes)) {
+        let mut visit = |vm: &mut Vm, key, attributes: Attributes| {
+            if !attributes.has(Attributes::PRIVATE) {
+                visit(vm, key, attributes);
+            }
+        };
         self.make_lazy_properties(vm);
         let shape = self.shape(vm);
         if shape.traits.mode == Mode::Fast {

@@ -19,6 +19,8 @@ impl Attributes {
     pub const CONFIGURABLE: Attributes = Attributes(4);
     /// The property's value is an [`Accessor`].
     pub const ACCESSOR: Attributes = Attributes(8);
+    /// A private element, which is neither listed nor frozen.
+    pub(crate) const PRIVATE: Attributes = Attributes(16);
     /// What assignment creates.
     pub const DEFAULT: Attributes = Attributes(1 | 2 | 4);
     /// Writable and configurable, as methods are.
@@ -35,6 +37,7 @@ impl Attributes {
 
     pub(crate) fn restricted(self, level: Integrity) -> Attributes {
         match level {
+            _ if self.has(Attributes::PRIVATE) => self,
             Integrity::NonExtensible => self,
             Integrity::Sealed => self.with(Attributes::CONFIGURABLE, false),
             Integrity::Frozen => self.with(Attributes::HIDDEN, false),

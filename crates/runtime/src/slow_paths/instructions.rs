@@ -10,26 +10,38 @@ use crate::feedback::Slot;
 use crate::object::{Enumerator, MappedArguments};
 use crate::scope::ScopeDescriptor;
 use crate::{
-    Array, Builtin, Completion, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value, Vm,
-    operators,
+    Array, Builtin, Completion, Coroutine, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value,
+    Vm, operators,
 };
 
 /// The address of the first of a range of registers, which go down from there.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Range(*const Value);
+struct Range(*mut Option<Value>);
 
 impl Range {
-    const MAX: usize = 32;
+    /// The most values in a literal, and the most arguments of a runtime function.
+    const LITERAL: usize = 32;
+    const ARGUMENTS: usize = 6;
 
     #[inline]
-    fn with<R>(self, count: u32, consume: impl FnOnce(&[Value]) -> R) -> R {
-        let mut values = [Value::UNDEFINED; Self::MAX];
-        for (index, value) in values[..count as usize].iter_mut().enumerate() {
-            // SAFETY: generated code passes `count` initialized registers.
-            *value = unsafe { *self.0.sub(index) };
-        }
-        consume(&values[..count as usize])
+    fn read(self, count: u32) -> impl Iterator<Item = Option<Value>> {
+        // SAFETY: generated code passes `count` initialized registers.
+        (0..count as usize).map(move |index| unsafe { *self.0.sub(index) })
+    }
+
+    /// `values` are no more than generated code passed registers for.
+    #[inline]
+    fn write(self, values: impl Iterator<Item = Option<Value>>) {
+        // SAFETY: the registers are in the calling frame, whose code is not running.
+        values.enumerate().for_each(|(index, value)| unsafe { *self.0.sub(index) = value });
+    }
+
+    #[inline]
+    fn to_array<const N: usize>(self, count: u32) -> [Value; N] {
+        let mut values = [Value::UNDEFINED; N];
+        values.iter_mut().zip(self.read(count)).for_each(|(slot, value)| *slot = value.unwrap_or(Value::UNDEFINED));
+        values
     }
 }
 
@@ -135,10 +147,16 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| vm
                 .define_property(object, name, value, slot))
         }
-        GetElement => entry!(|vm, receiver: Value, key: Value, slot: Slot| vm.get_element(receiver, key, slot)),
-        SetElement => entry!(
-            |vm, receiver: Value, key: Value, value: Value, slot: Slot| vm.set_element(receiver, key, value, slot)
-        ),
+        GetElement => entry!(|vm, receiver: Value, key: Value, slot: Slot| match PropertyKey::as_private(key) {
+            Some(name) => vm.get_private(receiver, name, slot),
+            None => vm.get_element(receiver, key, slot),
+        }),
+        SetElement => entry!(|vm, receiver: Value, key: Value, value: Value, slot: Slot| {
+            match PropertyKey::as_private(key) {
+                Some(name) => vm.set_private(receiver, name, value, slot),
+                None => vm.set_element(receiver, key, value, slot),
+            }
+        }),
         DefineElement => entry!(|vm, object: Gc<Object>, key: Value, value: Value| {
             let key = key.to_property_key(vm)?;
             object.create_data_property(vm, key, value)
@@ -152,11 +170,11 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         JumpIfNotPlainArray => entry!(|vm, value: Value| Ok(!vm.iterates_by_index(value))),
 
         CreateObject => entry!(|vm, keys: Gc<Store>, spare: u32, values: Range, count: u32, slot: Slot| {
-            Ok(values.with(count, |values| vm.create_object(keys, spare, values, slot)))
+            Ok(vm.create_object(keys, spare, &values.to_array::<{ Range::LITERAL }>(count)[..count as usize], slot))
         }),
-        CreateArray => entry!(|vm, values: Range, count: u32, slot: Slot| Ok(
-            values.with(count, |values| vm.create_array(values, slot))
-        )),
+        CreateArray => entry!(|vm, values: Range, count: u32, slot: Slot| {
+            Ok(vm.create_array(&values.to_array::<{ Range::LITERAL }>(count)[..count as usize], slot))
+        }),
         CreateConstantArray => {
             entry!(|vm, constants: Gc<Store>, slot: Slot| Ok(vm.create_constant_array(constants, slot)))
         }
@@ -175,15 +193,14 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             vm.require_constructor(callee)?.construct(vm, &arguments, new_target)
         }),
         CallRuntime => entry!(|vm, function: u32, arguments: Range, count: u32| {
-            arguments.with(count, |arguments| {
-                runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], arguments)
-            })
+            let arguments = arguments.to_array::<{ Range::ARGUMENTS }>(count);
+            runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], &arguments[..count as usize])
         }),
 
         CreateArguments => entry!(|vm, slot: Slot| {
             slot.record(Seen::OBJECT);
             let frame = vm.top_frame();
-            let callee = Some(frame.function()).filter(|function| !function.literal().is_strict);
+            let callee = Some(frame.function()).filter(|function| function.literal().exposes_callee);
             Ok(Object::new_arguments(vm, callee.map(|function| function.as_object()), frame.arguments()))
         }),
         CreateMappedArguments => entry!(|vm, scope: Gc<Scope>, slots: Gc<Store>, slot: Slot| {
@@ -194,6 +211,15 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         CreateRest => entry!(|vm, start: u32| {
             let frame = vm.top_frame();
             Ok(Array::from_values(vm, frame.arguments().get(start as usize..).unwrap_or_default()))
+        }),
+
+        SaveRegisters => entry!(|vm, coroutine: Gc<Coroutine>, state: Value, values: Range, count: u32| {
+            coroutine.save(vm, state.as_smi().unwrap_or_default() as u32, values.read(count));
+            Ok(())
+        }),
+        RestoreRegisters => entry!(|_vm, coroutine: Gc<Coroutine>, values: Range, count: u32| {
+            values.write(coroutine.saved(count));
+            Ok(())
         }),
         _ => return operator(opcode.family()),
     })
@@ -232,20 +258,5 @@ impl Vm {
             names.object,
         ][name as usize]
             .raw()
-    }
-
-    /// Whether iterating over a value would use only the built-in array iterator.
-    fn iterates_by_index(&mut self, value: Value) -> bool {
-        let (iterator, next, close) = (self.names.symbol_iterator, self.names.next, self.names.return_);
-        let Some(array) = value.downcast::<Array>() else { return false };
-        let mut iterator_chain =
-            std::iter::successors(Some(self.builtin(Builtin::ArrayIteratorPrototype)), |each| each.prototype(self));
-        let iterator_chain: [_; 4] = std::array::from_fn(|_| iterator_chain.next());
-        array.prototype(self) == Some(self.builtin(Builtin::ArrayPrototype))
-            && array.find_named(self, iterator).is_none()
-            && self.is_pristine(Builtin::ArrayPrototype, iterator)
-            && self.is_pristine(Builtin::ArrayIteratorPrototype, next)
-            && iterator_chain[3].is_none()
-            && iterator_chain.iter().flatten().all(|each| each.find_named(self, close).is_none())
     }
 }

@@ -5,8 +5,8 @@ use camshaft_heap::Gc;
 
 use crate::code::OpaqueConstant;
 use crate::{
-    Attributes, Builtin, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Scope, StringBuilder,
-    Value, Vm,
+    Accessor, Attributes, Builtin, Completion, Coroutine, Function, HeapCell, Iterable, Keys, Object, Property,
+    PropertyDescriptor, PropertyKey, Scope, StringBuilder, Value, Vm, require_iterator_result,
 };
 
 /// An argument whose type the generator guarantees.
@@ -72,11 +72,74 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         }
         (SetFunctionName, &[function, key, prefix]) => set_function_name(vm, cell(function), key, prefix)?,
 
+        (SetEvalVariable, &[scope, variable, value]) => {
+            cell::<Scope>(scope).set_eval_variable(vm, name(variable), value)?
+        }
+        (SetGlobalBlockFunction, &[variable, value]) => vm.set_global_block_function(name(variable), value)?,
+
+        (GetTemplateObject, &[template]) => {
+            return cell::<OpaqueConstant>(template).made_once(vm, |vm, constant| {
+                let Constant::Template(strings) = constant else { unreachable!("the constant is a template") };
+                vm.create_template_object(strings)
+            });
+        }
+        (ImportDynamically, _) => return Err(vm.type_error("There is no module loader")),
+
+        (GetIteratorMethod, &[value]) => return Ok(Iterable::require(vm, value)?.method.into()),
+        (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
+        (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
+        (AppendSpread, &[array, iterable]) => vm.append_spread(cell(array), iterable)?,
+        (CopyDataProperties, &[object, source]) => {
+            vm.copy_data_properties(&cell::<Object>(object), source, &Keys::default())?
+        }
+        (CreateRestObject, &[source, excluded]) => return vm.create_rest_object(source, cell(excluded)),
+
+        (DefineClass, &[constructor, has_heritage, heritage]) => {
+            return vm.define_class(cell(constructor), has_heritage.to_boolean().then_some(heritage)).map(Value::from);
+        }
+        (DefineMethod, &[object, key, method]) => {
+            let key = key.to_property_key(vm)?;
+            cell::<Object>(object).define_or_throw(vm, key, Property::data(method, Attributes::HIDDEN))?;
+        }
+        (ThrowClassCalled, &[constructor]) => {
+            let class = cell::<Function>(constructor).literal().name.to_string();
+            return Err(vm.type_error(format!("Class constructor {class} cannot be invoked without 'new'")));
+        }
+        (SetHomeObject | SetFieldInitializer, &[owner, value]) => {
+            let key = if function == SetHomeObject { vm.names.home_object } else { vm.names.field_initializer };
+            cell::<Object>(owner).add_private(vm, key, Property::data(value, Attributes::NONE))?;
+        }
+        (GetHomeObject, &[method]) => return Ok(cell::<Object>(method).internal_slot(vm, vm.names.home_object)),
+        (GetFieldInitializer, &[class]) => {
+            return Ok(cell::<Object>(class).internal_slot(vm, vm.names.field_initializer));
+        }
+        (GetPrototypeOf, &[object]) => {
+            return Ok(cell::<Object>(object).prototype(vm).map_or(Value::NULL, Value::from));
+        }
+        (GetSuper, &[base, key, this]) => return vm.get_super(base, key, this),
+        (SetSuper, &[base, key, this, value]) => vm.set_super(base, key, this, value)?,
+
+        (CreatePrivateName, &[description]) => return Ok(PropertyKey::new_private(vm, description.as_string()).raw()),
+        (DefinePrivateField | DefinePrivateMethod, &[object, private, value]) => {
+            let attributes = Attributes::NONE.with(Attributes::WRITABLE, function == DefinePrivateField);
+            cell::<Object>(object).add_private(vm, name(private), Property::data(value, attributes))?;
+        }
+        (DefinePrivateAccessor, &[object, private, getter, setter]) => {
+            let accessor = Accessor::new(vm, getter.as_object(), setter.as_object());
+            cell::<Object>(object).add_private(vm, name(private), Property::accessor(accessor, Attributes::NONE))?;
+        }
+        (HasPrivate, &[object, private]) => return vm.has_private(object, name(private)).map(Value::from),
+
+        (CreateGenerator, &[callee]) => return Coroutine::new(vm, cell(callee)).map(Value::from),
+        (Await, &[coroutine, value]) => return cell::<Coroutine>(coroutine).await_value(vm, value),
+        (ResolveAsyncFunction, &[coroutine, value]) => return cell::<Coroutine>(coroutine).complete(vm, Ok(value)),
+        (RejectAsyncFunction, &[coroutine, reason]) => return cell::<Coroutine>(coroutine).complete(vm, Err(reason)),
+
         (CallNative, &[native, _]) => {
             let native = vm.describe(native);
             return Err(vm.syntax_error(format!("%{native} is not defined")));
         }
-        _ => return Err(vm.syntax_error(format!("This needs {function:?}, which is not supported yet"))),
+        _ => unreachable!("{function:?} takes {:?}", function.arguments()),
     }
     Ok(Value::UNDEFINED)
 }

@@ -26,6 +26,8 @@ pub struct Signature {
     pub is_strict: bool,
     /// Whether `super.name` is used, or could be by `eval`.
     pub uses_home_object: bool,
+    /// Whether every parameter is a plain identifier.
+    pub has_simple_parameters: bool,
     /// The number of parameters before a rest parameter.
     pub parameter_count: u32,
     /// The value of the `length` property.

@@ -36,6 +36,7 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
     /// The head of a function that began at `start`, and whose parameters begin at the current token.
     fn head(&self, Modifiers { kind, is_async, is_generator }: Modifiers, start: u32) -> Head {
         let signature = Signature {
+            has_simple_parameters: true,
             kind,
             is_async,
             is_generator,
@@ -173,6 +174,7 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
         self.check_parameter_names(head, name)?;
 
         let has_simple_parameters = !self.analyzer.scope().has_complex_parameters;
+        signature.has_simple_parameters = has_simple_parameters;
         self.analyzer.scope().is_strict = signature.is_strict;
         self.analyzer.close(TREE);
         if self.context.has(Context::SUPER_PROPERTY) && !is_arrow {

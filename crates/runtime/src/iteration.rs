@@ -1,0 +1,186 @@
+//! The iterator protocol, as the language and the built-ins consume and provide it.
+
+use camshaft_heap::Gc;
+
+use crate::realm::ShapeKind;
+use crate::{Array, Builtin, Completion, List, Object, Throw, Value, Vm, cell, traced};
+
+/// <https://tc39.es/ecma262/#sec-createiterresultobject>
+#[inline]
+pub fn create_iterator_result(vm: &mut Vm, value: Value, done: bool) -> Value {
+    let shape = vm.realm_shape(ShapeKind::IteratorResult);
+    let result = Object::with_shape(vm, shape);
+    result.initialize_fields(vm, &[value, done.into()]);
+    result.into()
+}
+
+/// What `next` returns for a value, or for the end.
+#[inline]
+pub fn iterator_result(vm: &mut Vm, value: Option<Value>) -> Completion {
+    Ok(create_iterator_result(vm, value.unwrap_or(Value::UNDEFINED), value.is_none()))
+}
+
+/// Checks what an iterator's method returned.
+#[inline]
+pub fn require_iterator_result(vm: &mut Vm, result: Value) -> Completion<Gc<Object>> {
+    result.as_object().ok_or_else(|| {
+        let shown = vm.describe(result);
+        vm.type_error(format!("Iterator result {shown} is not an object"))
+    })
+}
+
+/// A value and its `Symbol.iterator` method.
+#[derive(Clone, Copy)]
+pub struct Iterable {
+    value: Value,
+    pub(crate) method: Gc<Object>,
+}
+
+impl Iterable {
+    pub fn find(vm: &mut Vm, value: Value) -> Completion<Option<Iterable>> {
+        Ok(value.get_method(vm, vm.names.symbol_iterator)?.map(|method| Iterable { value, method }))
+    }
+
+    pub fn require(vm: &mut Vm, value: Value) -> Completion<Iterable> {
+        let method = if value.is_nullish() { None } else { value.get(vm, vm.names.symbol_iterator)?.as_callable() };
+        method.map(|method| Iterable { value, method }).ok_or_else(|| {
+            let shown = vm.describe_quoted(value);
+            vm.type_error(format!("{shown} is not iterable"))
+        })
+    }
+
+    /// <https://tc39.es/ecma262/#sec-getiteratorfrommethod>
+    pub fn start(self, vm: &mut Vm) -> Completion<IteratorRecord> {
+        let iterator = self.method.call(vm, self.value, &[])?.as_object();
+        let iterator =
+            iterator.ok_or_else(|| vm.type_error("Result of the Symbol.iterator method is not an object"))?;
+        IteratorRecord::direct(vm, iterator)
+    }
+
+    /// Visits each value. If `visit` throws, the iterator is closed.
+    pub fn for_each(self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Completion<()>) -> Completion<()> {
+        let iterator = self.start(vm)?;
+        while let Some(value) = iterator.step_value(vm)? {
+            visit(vm, value).map_err(|throw| iterator.abandon(vm, throw))?;
+        }
+        Ok(())
+    }
+
+    /// Hands each value to `take`, which runs no JavaScript.
+    pub(crate) fn drain(self, vm: &mut Vm, mut take: impl FnMut(&mut Vm, Value)) -> Completion<()> {
+        if let Some(array) = self.value.downcast::<Array>()
+            && let Some(store) = array.dense(vm)
+            && self.method == vm.builtin(Builtin::ArrayValues)
+            && vm.is_pristine(Builtin::ArrayIteratorPrototype, vm.names.next)
+        {
+            store.iter(0..array.length() as usize).for_each(|value| take(vm, value.unwrap_or(Value::UNDEFINED)));
+            return Ok(());
+        }
+        self.for_each(vm, |vm, value| {
+            take(vm, value);
+            Ok(())
+        })
+    }
+
+    /// <https://tc39.es/ecma262/#sec-iteratortolist>
+    pub fn to_list(self, vm: &mut Vm) -> Completion<List> {
+        let mut list = List::new();
+        self.drain(vm, |vm, value| list.push(vm, value))?;
+        Ok(list)
+    }
+}
+
+traced! {
+    /// <https://tc39.es/ecma262/#sec-iterator-records>
+    #[derive(Clone, Copy)]
+    pub struct IteratorRecord {
+        pub iterator: Gc<Object>,
+        pub next: Value,
+    }
+}
+
+impl IteratorRecord {
+    /// <https://tc39.es/ecma262/#sec-getiteratordirect>
+    pub fn direct(vm: &mut Vm, iterator: Gc<Object>) -> Completion<IteratorRecord> {
+        Ok(IteratorRecord { iterator, next: iterator.get(vm, vm.names.next)? })
+    }
+
+    /// <https://tc39.es/ecma262/#sec-iteratorstep>
+    pub fn step(self, vm: &mut Vm) -> Completion<Option<Gc<Object>>> {
+        vm.poll_interrupt()?;
+        let result = self.next.call(vm, self.iterator.into(), &[])?;
+        let result = require_iterator_result(vm, result)?;
+        Ok((!result.get(vm, vm.names.done)?.to_boolean()).then_some(result))
+    }
+
+    /// <https://tc39.es/ecma262/#sec-iteratorstepvalue>
+    pub fn step_value(self, vm: &mut Vm) -> Completion<Option<Value>> {
+        self.step(vm)?.map(|result| result.get(vm, vm.names.value)).transpose()
+    }
+
+    /// <https://tc39.es/ecma262/#sec-iteratorclose>
+    pub fn close(self, vm: &mut Vm) -> Completion<()> {
+        if let Some(method) = self.iterator.as_value().get_method(vm, vm.names.return_)? {
+            let result = method.call(vm, self.iterator.into(), &[])?;
+            require_iterator_result(vm, result)?;
+        }
+        Ok(())
+    }
+
+    /// Closes the iterator because of the pending exception, which wins over any that closing throws.
+    #[cold]
+    pub fn abandon(self, vm: &mut Vm, throw: Throw) -> Throw {
+        let exception = vm.catch(throw).and_then(|exception| {
+            self.close(vm).or_else(|throw| vm.catch(throw).map(drop))?;
+            Ok(exception)
+        });
+        exception.map_or_else(|termination| termination, |exception| vm.throw(exception))
+    }
+}
+
+cell! {
+    /// <https://tc39.es/ecma262/#sec-async-from-sync-iterator-objects>
+    pub struct AsyncFromSyncIterator: AsyncFromSyncIterator extends Object {
+        pub inner: IteratorRecord,
+    }
+}
+
+impl AsyncFromSyncIterator {
+    pub fn new(vm: &mut Vm, iterable: Iterable) -> Completion<Gc<AsyncFromSyncIterator>> {
+        let (inner, prototype) = (iterable.start(vm)?, vm.builtin(Builtin::AsyncFromSyncIteratorPrototype));
+        let object = Object::base_of::<AsyncFromSyncIterator>(vm, prototype);
+        Ok(vm.allocate(AsyncFromSyncIterator { object, inner }))
+    }
+}
+
+impl Vm {
+    /// The async iterator of a value, which wraps its sync one if it has no other.
+    pub(crate) fn async_iterator(&mut self, value: Value) -> Completion {
+        if !value.is_nullish() {
+            if let Some(method) = value.get_method(self, self.names.symbol_async_iterator)? {
+                let iterator = method.call(self, value, &[])?.as_object().map(Value::from);
+                return iterator
+                    .ok_or_else(|| self.type_error("Result of the Symbol.asyncIterator method is not an object"));
+            } else if let Some(iterable) = Iterable::find(self, value)? {
+                return AsyncFromSyncIterator::new(self, iterable).map(Value::from);
+            }
+        }
+        let shown = self.describe_quoted(value);
+        Err(self.type_error(format!("{shown} is not async iterable")))
+    }
+
+    /// Whether iterating over a value would use only the built-in array iterator.
+    pub fn iterates_by_index(&mut self, value: Value) -> bool {
+        let (iterator, next, close) = (self.names.symbol_iterator, self.names.next, self.names.return_);
+        let Some(array) = value.downcast::<Array>() else { return false };
+        let mut iterator_chain =
+            std::iter::successors(Some(self.builtin(Builtin::ArrayIteratorPrototype)), |each| each.prototype(self));
+        let iterator_chain: [_; 4] = std::array::from_fn(|_| iterator_chain.next());
+        array.prototype(self) == Some(self.builtin(Builtin::ArrayPrototype))
+            && array.find_named(self, iterator).is_none()
+            && self.is_pristine(Builtin::ArrayPrototype, iterator)
+            && self.is_pristine(Builtin::ArrayIteratorPrototype, next)
+            && iterator_chain[3].is_none()
+            && iterator_chain.iter().flatten().all(|each| each.find_named(self, close).is_none())
+    }
+}

@@ -1,0 +1,82 @@
+//! The queue of jobs that run once the script has ended, and the rejections that nothing has handled.
+
+use std::collections::VecDeque;
+
+use camshaft_heap::{Gc, Trace, Tracer};
+
+use crate::promise::Reaction;
+use crate::{Completion, Object, Promise, Settlement, Value, Vm};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    React(Reaction, Settlement),
+    /// Makes a promise follow a thenable, by calling the `then` that it was found to have.
+    Follow {
+        promise: Gc<Promise>,
+        thenable: Value,
+        then: Gc<Object>,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Jobs {
+    queue: VecDeque<Job>,
+    /// Promises that had no handler when they were rejected, oldest first.
+    rejected: Vec<Gc<Promise>>,
+}
+
+impl Jobs {
+    pub(crate) fn enqueue(&mut self, job: Job) {
+        self.queue.push_back(job);
+    }
+
+    pub(crate) fn note_rejection(&mut self, promise: Gc<Promise>) {
+        // Most get their handler a moment later.
+        while self.rejected.pop_if(|last| last.is_handled()).is_some() {}
+        self.rejected.push(promise);
+    }
+}
+
+impl Trace for Jobs {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.rejected.trace(tracer);
+        for job in &self.queue {
+            match *job {
+                Job::React(reaction, Ok(value) | Err(value)) => {
+                    reaction.trace(tracer);
+                    value.trace(tracer);
+                }
+                Job::Follow { promise, thenable, then } => [promise.into(), thenable, then.into()].trace(tracer),
+            }
+        }
+    }
+}
+
+impl Vm {
+    /// Runs jobs until there are none. A termination drops those that remain.
+    pub fn run_jobs(&mut self) -> Completion<()> {
+        while let Some(job) = self.jobs.queue.pop_front() {
+            self.poll_interrupt()
+                .and_then(|()| match job {
+                    Job::React(reaction, settlement) => reaction.run(self, settlement),
+                    Job::Follow { promise, thenable, then } => promise.run_executor(self, then, thenable),
+                })
+                .map_err(|throw| match self.catch(throw) {
+                    Ok(exception) => self.throw(exception),
+                    Err(termination) => {
+                        self.jobs.queue.clear();
+                        termination
+                    }
+                })?;
+        }
+        self.jobs.rejected.retain(|promise| !promise.is_handled());
+        self.jobs.rejected.truncate(1);
+        Ok(())
+    }
+
+    /// Throws the reason of the oldest rejection that has had no handler, and forgets the others.
+    pub fn check_rejections(&mut self) -> Completion<()> {
+        let oldest = self.jobs.rejected.drain(..).find(|promise| !promise.is_handled());
+        oldest.and_then(|promise| promise.settlement()?.err()).map_or(Ok(()), |reason| Err(self.throw(reason)))
+    }
+}
