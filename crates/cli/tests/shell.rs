@@ -1,0 +1,99 @@
+//! The shell, run as a user runs it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The exit code, the standard output and the standard error of a run among these files.
+fn run(test: &str, files: &[(&str, &[u8])], arguments: &[&str]) -> (i32, String, String) {
+    let folder: PathBuf = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
+    std::fs::create_dir_all(&folder).unwrap();
+    files.iter().for_each(|(name, contents)| std::fs::write(folder.join(name), contents).unwrap());
+    let output = Command::new(env!("CARGO_BIN_EXE_camshaft")).args(arguments).current_dir(folder).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn scripts_share_one_scope_and_run_in_order() {
+    let files: &[(&str, &[u8])] = &[("a.js", b"let log = ['a']"), ("b.js", b"print(log.join(), arguments.join('+'))")];
+    let result = run("order", files, &["a.js", "-e", "log.push('e')", "b.js", "--", "1", "--two"]);
+    assert_eq!(result, (0, "a,e 1+--two\n".into(), String::new()));
+}
+
+#[test]
+fn an_uncaught_exception_shows_its_line_and_stack() {
+    let files: &[(&str, &[u8])] =
+        &[("app.js", b"print('before');\r\nfunction id(user) {\r\n\treturn user.id;\r\n}\r\nid();\r\n")];
+    let report = "app.js:3:14: TypeError: Cannot read properties of undefined (reading 'id')\n\treturn user.id;\n\t            ^\n    at id (app.js:3:14)\n    at app.js:5:1\n";
+    assert_eq!(run("uncaught", files, &["app.js"]), (1, "before\n".into(), report.into()));
+}
+
+#[test]
+fn a_syntax_error_stops_its_script_before_any_of_it_runs() {
+    let files: &[(&str, &[u8])] = &[("bad.js", "\u{FEFF}print('é'); function never() { let x = ; }".as_bytes())];
+    let report = format!(
+        "bad.js:1:40: SyntaxError: Unexpected token ';'\nprint('é'); function never() {{ let x = ; }}\n{}^\n",
+        " ".repeat(39)
+    );
+    assert_eq!(run("syntax", files, &["bad.js"]), (1, String::new(), report));
+}
+
+#[test]
+fn bad_usage_gets_one_line_before_anything_runs() {
+    let files: &[(&str, &[u8])] = &[("ok.js", b"print(1)"), ("latin1.js", b"print('\xE9')")];
+    for (argument, cause) in [
+        ("missing.js", "missing.js"),
+        ("--no-such-flag", "--no-such-flag"),
+        ("--gc-interval=0", "--gc-interval"),
+        ("latin1.js", "UTF-8"),
+    ] {
+        let (code, output, complaint) = run("usage", files, &["ok.js", argument]);
+        assert_eq!((code, output.as_str(), complaint.lines().count()), (2, "", 1), "{complaint}");
+        assert!(complaint.contains(cause), "{complaint}");
+    }
+}
+
+#[test]
+fn runaway_recursion_is_catchable_under_every_switch() {
+    let script = "function f() { return f() + 1 } try { f() } catch (e) { print(e.name) }";
+    let switches = [
+        "--jitless",
+        "--no-opt",
+        "--always-baseline",
+        "--always-opt",
+        "--deopt-every-n-times=7",
+        "--gc-interval=3",
+        "--verify-heap",
+        "--no-lazy",
+    ];
+    for switch in switches {
+        assert_eq!(
+            run("recursion", &[], &[switch, "-e", script]),
+            (0, "RangeError\n".into(), String::new()),
+            "{switch}"
+        );
+    }
+}
+
+#[test]
+fn no_memory_is_both_writable_and_executable() {
+    use std::io::{BufRead, BufReader};
+    // Once it has filled the pipe the shell waits, with its code in place.
+    let script = "function f(i) { return i + 1 } for (var i = 0; i < 1e6; i = f(i)); for (;;) print('.'.repeat(1000))";
+    for (switch, has_code) in [("--always-opt", true), ("--jitless", false)] {
+        let mut shell = Command::new(env!("CARGO_BIN_EXE_camshaft"))
+            .args([switch, "-e", script])
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        BufReader::new(shell.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        let maps = std::fs::read_to_string(format!("/proc/{}/maps", shell.id())).unwrap();
+        shell.kill().unwrap();
+        shell.wait().unwrap();
+        assert!(!maps.contains(" rwx"), "{maps}");
+        assert_eq!(maps.contains(" r-xs"), has_code, "{maps}");
+    }
+}
