@@ -12,8 +12,8 @@ use crate::{Completion, Throw, Value, Vm};
 impl Vm {
     /// Runs something that fills in the context's `resume`. If it fails, the frame that is resumed throws.
     pub(crate) fn resuming(&mut self, body: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<()> {
-        let frame = self.top_frame().address();
-        self.context.resume = Resume { frame, stack: frame - frame::HEADER_SIZE as usize, ..Resume::default() };
+        let (frame, size) = (self.top_frame().address(), self.top_frame().function().code.frame_size.get());
+        self.context.resume = Resume { frame, stack: frame - size as usize, ..Resume::default() };
         if self.guarded(|vm| body(vm).map(|()| Value::UNDEFINED)).is_none() {
             self.context.resume.target = self.context.stubs[Stub::Throw as usize];
         }
