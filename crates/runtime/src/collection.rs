@@ -38,6 +38,12 @@ pub const CORE_CLASSES: ClassTable = {
 };
 
 impl Vm {
+    pub(crate) fn collect_if_due(&mut self) {
+        if let Some(generation) = self.heap.wanted_collection() {
+            self.collect(generation);
+        }
+    }
+
     /// Does nothing unless the runtime is entered.
     pub fn collect(&mut self, generation: Generation) {
         let Some(stack_base) = self.stack_base else { return };

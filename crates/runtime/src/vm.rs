@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::ptr::NonNull;
 
-use camshaft_abi::cell::{CellType, Header, ShapeId};
 use camshaft_abi::context::Context;
 use camshaft_heap::{Gc, Heap, stack_address, thread_stack_bottom};
 
@@ -19,7 +18,7 @@ use crate::shape::ShapeTable;
 use crate::string::Atoms;
 use crate::tiering::Tiering;
 use crate::watchpoints::Watchpoints;
-use crate::{Completion, HeapCell, Library, LibraryState, Names, Options, Store};
+use crate::{Completion, HeapCell, Library, LibraryState, Names, Object, Options, Store};
 
 /// Generated code holds a pointer to this, and reads the context and the start of the heap through it.
 #[repr(C)]
@@ -58,13 +57,6 @@ unsafe impl Send for Vm {}
 
 /// Stack kept back from JavaScript, for the runtime's own frames and for building the error.
 const STACK_RESERVE: usize = if cfg!(debug_assertions) { 128 << 10 } else { 64 << 10 };
-
-#[inline(always)]
-fn shape_id_of<T: HeapCell>(cell: &T) -> ShapeId {
-    // SAFETY: every cell starts with a header.
-    let header = unsafe { &*std::ptr::from_ref(cell).cast::<Header>() };
-    if T::TYPE >= CellType::FIRST_OBJECT { ShapeId(header.word.get()) } else { ShapeId::NONE }
-}
 
 impl Vm {
     pub fn new(library: &'static Library, options: Options) -> Box<Vm> {
@@ -164,39 +156,33 @@ impl Vm {
     #[inline(always)]
     pub(crate) fn allocate_with_tail<T: HeapCell>(&mut self, cell: T, tail: usize) -> Gc<T> {
         let size = size_of::<T>() + tail;
-        let memory = self.heap.bump_allocate(size).unwrap_or_else(|| self.allocate_slowly(size, shape_id_of(&cell)));
+        let memory = self.heap.bump_allocate(size).unwrap_or_else(|| self.allocate_slowly(size));
         self.initialize(memory, cell)
     }
 
     pub(crate) fn try_allocate_with_tail<T: HeapCell>(&mut self, cell: T, tail: usize) -> Option<Gc<T>> {
         let size = size_of::<T>() + tail;
         let memory = self.heap.bump_allocate(size).or_else(|| {
-            self.collect_before_allocating(shape_id_of(&cell));
+            self.collect_if_due();
             self.heap.allocate(size)
         })?;
         Some(self.initialize(memory, cell))
     }
 
     #[inline(never)]
-    pub(crate) fn allocate_slowly(&mut self, size: usize, shape: ShapeId) -> NonNull<u8> {
-        self.collect_before_allocating(shape);
+    pub(crate) fn allocate_slowly(&mut self, size: usize) -> NonNull<u8> {
+        self.collect_if_due();
         self.heap.allocate_or_abort(size)
-    }
-
-    /// An object that is not in the heap yet may be all that has its shape, and has only its id.
-    fn collect_before_allocating(&mut self, shape: ShapeId) {
-        if let Some(generation) = self.heap.wanted_collection() {
-            let shape = self.shapes.get(shape);
-            self.collect(generation);
-            std::hint::black_box(shape);
-        }
     }
 
     #[inline(always)]
     fn initialize<T: HeapCell>(&mut self, memory: NonNull<u8>, cell: T) -> Gc<T> {
-        // SAFETY: the memory is fresh, aligned and large enough.
+        // SAFETY: the memory is fresh, aligned and large enough, and every type of object starts with one.
         let cell: Gc<T> = unsafe {
             memory.cast().write(cell);
+            if Object::admits(T::TYPE) {
+                memory.cast::<Object>().as_mut().take_shape();
+            }
             Gc::from_pointer(memory)
         };
         assert!(T::admits(cell.header().cell_type), "a cell's header gives its type");

@@ -75,10 +75,21 @@ impl Object {
     /// The inline slots of an object that starts empty, and of which nothing more is known.
     pub(crate) const DEFAULT_INLINE_SLOTS: u32 = 4;
 
-    /// The start of a new object of a type with fields of its own.
+    /// The start of a new object, to be given to [`Vm::allocate`].
+    ///
+    /// An id on the stack would not keep its shape alive. So until the object is in the heap it holds the shape itself,
+    /// in place of its out-of-line store, and [`Object::take_shape`] then moves the id to the header.
     #[inline]
     pub fn base(shape: Gc<Shape>) -> Object {
-        Object { header: Header::new(shape.traits.cell_type, shape.id().0, 0), out_of_line: Field::new(None) }
+        // SAFETY: the field is only ever read back as a shape.
+        let out_of_line = Field::new(Some(unsafe { shape.cast() }));
+        Object { header: Header::new(shape.traits.cell_type, 0, 0), out_of_line }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_shape(&mut self) {
+        let shape = std::mem::replace(&mut self.out_of_line, Field::new(None)).get();
+        self.header.word.set(shape.expect("an object starts from its base").header().word.get());
     }
 
     /// [`Object::base`], for the usual case of a first shape with no inline slots.

@@ -89,7 +89,7 @@ fn bound_arguments(vm: &mut Vm, function: Gc<BoundFunction>) -> List {
 }
 
 extern "C" fn allocate(vm: &mut Vm, size: u32) -> *mut u8 {
-    vm.allocate_slowly(size as usize, ShapeId::NONE).as_ptr()
+    vm.allocate_slowly(size as usize).as_ptr()
 }
 
 extern "C" fn drain_barrier(vm: &mut Vm) {
