@@ -28,6 +28,7 @@ crate::indexed_enum! {
         PendingReaction,
         PromiseCombination,
         AsyncGeneratorRequest,
+        Resource,
         HostData,
         String,
         Symbol,
@@ -40,6 +41,8 @@ crate::indexed_enum! {
         Promise,
         Coroutine,
         AsyncFromSyncIterator,
+        ResourceStack,
+        ModuleNamespace,
         /// A wrapper of a primitive other than a string.
         PrimitiveWrapper,
         StringWrapper,

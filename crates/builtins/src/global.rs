@@ -30,6 +30,8 @@ pub static GLOBAL: BuiltinObject = BuiltinObject::ordinary(
         Definition::builtin("Boolean", Builtin::Boolean),
         Definition::builtin("DataView", Builtin::DataView),
         Definition::builtin("Date", Builtin::Date),
+        Definition::builtin("DisposableStack", Builtin::DisposableStack),
+        Definition::builtin("AsyncDisposableStack", Builtin::AsyncDisposableStack),
         Definition::builtin("Error", Builtin::Error),
         Definition::builtin("EvalError", Builtin::EvalError),
         Definition::builtin("Float32Array", Builtin::Float32Array),

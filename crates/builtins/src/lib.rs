@@ -10,6 +10,7 @@ mod boolean;
 mod construction;
 mod date;
 mod definitions;
+mod disposable_stack;
 mod error;
 mod function;
 mod generator;
@@ -100,6 +101,12 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         AsyncGeneratorPrototype => &generator::ASYNC_PROTOTYPE,
         AsyncIteratorPrototype => &async_iteration::PROTOTYPE,
         AsyncFromSyncIteratorPrototype => &async_iteration::FROM_SYNC_PROTOTYPE,
+        DisposableStack => &disposable_stack::SYNC.constructor,
+        DisposableStackPrototype => &disposable_stack::SYNC.prototype,
+        DisposableStackDispose => &disposable_stack::DISPOSE,
+        AsyncDisposableStack => &disposable_stack::ASYNC.constructor,
+        AsyncDisposableStackPrototype => &disposable_stack::ASYNC.prototype,
+        AsyncDisposableStackDispose => &disposable_stack::DISPOSE_ASYNC,
         Error => &error::CONSTRUCTOR,
         ErrorPrototype => &error::PROTOTYPE,
         AggregateError => &error::AGGREGATE.constructor,

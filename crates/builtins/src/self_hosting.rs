@@ -16,6 +16,7 @@ pub static GLOBAL: BuiltinObject = BuiltinObject::ordinary(
         Definition::method("isConstructor", 1, |_, args| Ok(as_constructor(args.get(0)).is_some().into())),
         Definition::computed("iteratorSymbol", |vm| vm.names.symbol_iterator.to_value(vm)),
         Definition::self_hosted("lengthOfArrayLike", include_str!("array/callbacks/length_of_array_like.js")),
+        Definition::method("parseJson", 1, crate::json::parse),
         Definition::method("throwEmptyReduce", 0, |vm, _| Err(vm.type_error(crate::array::EMPTY_REDUCE))),
         Definition::method("throwNotCallable", 1, |vm, args| args.get(0).to_callable(vm).map(Value::from)),
         Definition::method("toLength", 1, |vm, args| args.get(0).to_length(vm).map(Value::from)),

@@ -17,6 +17,7 @@ mod function;
 mod instruction;
 mod listing;
 mod liveness;
+mod module;
 mod operand;
 mod positions;
 mod runtime_function;
@@ -33,6 +34,7 @@ pub use function::{
 pub use instruction::{Instruction, Instructions};
 pub use listing::Listing;
 pub use liveness::{Liveness, RegisterSet};
+pub use module::{ExportedBinding, ImportedName, ModuleLiteral, ModuleRequest};
 pub use operand::{ConstantIndex, FeedbackSlot, OperandKind, Register, RegisterRange, Scale, SlotKind};
 pub use positions::PositionTable;
 pub use runtime_function::RuntimeFunction;

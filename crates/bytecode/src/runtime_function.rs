@@ -56,6 +56,7 @@ runtime_functions! {
     GetTemplateObject(template);
     /// `import(specifier, options)`. Gives a promise.
     ImportDynamically(specifier, options);
+    ImportMeta();
 
     /// Gives `value[Symbol.iterator]`, or throws that `value` is not iterable if that is not callable.
     GetIteratorMethod(value);
@@ -109,6 +110,15 @@ runtime_functions! {
     /// These two settle an async function's promise, and give it.
     ResolveAsyncFunction(generator, value);
     RejectAsyncFunction(generator, reason);
+
+    /// Makes what holds the resources of a scope's `using` declarations.
+    CreateResourceStack();
+    AddResource(stack, value, is_async);
+    /// Notes an exception, which suppresses any before it.
+    RecordDisposalError(stack, error);
+    /// Disposes of resources until one has a value to await, and gives that. With none left it throws what was
+    /// recorded, or else gives `stack`.
+    DisposeResources(stack);
 
     /// `%name(...)`, with its arguments in an array.
     CallNative(name, arguments);

@@ -10,6 +10,10 @@ use camshaft_syntax::ast::{Block, Catch, Try};
 use crate::destructuring::Binding;
 use crate::emitter::{Argument, Emitter};
 
+/// Two of the ways in which a `finally` block is reached. Jumps are numbered after them.
+const FELL_THROUGH: i32 = 0;
+pub(crate) const THREW: i32 = 1;
+
 /// An enclosing statement that jumps have to know about.
 pub(crate) enum Control {
     Target(JumpTarget),
@@ -148,7 +152,7 @@ impl Emitter<'_, '_> {
             None => e.block(statement.block),
         };
         match statement.finalizer {
-            Some(finalizer) => self.try_finally(protected, finalizer),
+            Some(finalizer) => self.try_finally(protected, |e, _, _| e.block(finalizer)),
             None => protected(self),
         }
     }
@@ -171,9 +175,12 @@ impl Emitter<'_, '_> {
     }
 
     /// The `finally` block is emitted once. A number says how it was reached, and so where to go afterwards.
-    fn try_finally(&mut self, protected: impl FnOnce(&mut Self), finalizer: Block) {
-        const FELL_THROUGH: i32 = 0;
-        const THREW: i32 = 1;
+    /// `finalizer` is given the registers with that number and with any exception.
+    pub fn try_finally(
+        &mut self,
+        protected: impl FnOnce(&mut Self),
+        finalizer: impl FnOnce(&mut Self, Register, Register),
+    ) {
         let (reason, value) = (self.temporary(), self.loaded(Opcode::LoadUndefined));
         let (cleanup, end) = (self.label(), self.label());
         let guard = self.guarded_with(value, protected);
@@ -192,7 +199,7 @@ impl Emitter<'_, '_> {
         self.bind(cleanup);
         let completion = self.completion.map(|completion| (completion, self.copied(completion)));
         self.reset_completion();
-        self.block(finalizer);
+        finalizer(self, reason, value);
         if let Some((completion, saved)) = completion {
             self.copy(completion, saved);
         }

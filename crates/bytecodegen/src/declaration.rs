@@ -6,9 +6,17 @@ use camshaft_syntax::ast::{Declaration, DeclarationKind, Declarator, Expr, Patte
 use camshaft_syntax::scope::{EvalVarHome, Location, ScopeId, ScopeKind, Variable, VariableId, VariableKind};
 
 use crate::destructuring::Binding;
+use crate::disposal::is_using;
 use crate::emitter::Emitter;
 use crate::function::FunctionName;
 use crate::syntax_error;
+
+impl Binding {
+    /// How a declaration of this kind stores its values.
+    pub fn of(kind: DeclarationKind) -> Binding {
+        if kind == DeclarationKind::Var { Binding::Assign } else { Binding::Initialize }
+    }
+}
 
 impl Emitter<'_, '_> {
     /// Where a variable with an external location is created.
@@ -100,18 +108,18 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// How a declaration of this kind stores its values.
-    pub fn binding_for(&mut self, kind: DeclarationKind, position: u32) -> Binding {
-        if matches!(kind, DeclarationKind::Using | DeclarationKind::AwaitUsing) {
-            self.fail(syntax_error(position, "'using' declarations are not supported yet"));
-        }
-        if kind == DeclarationKind::Var { Binding::Assign } else { Binding::Initialize }
-    }
-
     pub fn declaration(&mut self, declaration: &Declaration) {
-        let binding = self.binding_for(declaration.kind, declaration.position);
+        let (kind, binding) = (declaration.kind, Binding::of(declaration.kind));
         for &declarator in declaration.declarators {
-            self.scoped(|e| e.declarator(declarator, binding));
+            self.scoped(|e| match declarator {
+                Declarator { target: target @ Pattern::Identifier(id), value: Some(value) } if is_using(kind) => {
+                    let resource = e.temporary();
+                    e.evaluate_named(value, FunctionName::plain(e.scopes[id].name), resource);
+                    e.add_resource(kind, resource, declaration.position);
+                    e.bind_pattern(target, binding, resource);
+                }
+                _ => e.declarator(declarator, binding),
+            });
         }
     }
 

@@ -71,6 +71,8 @@ pub(crate) struct Emitter<'u, 't> {
     /// If returning takes more than an instruction: where the value goes, and the code that takes it from there.
     pub epilogue: Option<(Register, Label)>,
     pub coroutine: Option<Coroutine>,
+    /// Holds the resources of the innermost scope that has a `using` declaration.
+    pub resources: Option<Register>,
     /// In a derived constructor, whether its class has anything to add to each instance.
     pub has_fields: Option<bool>,
     /// Whether nothing has been emitted since the head of a loop.
@@ -128,6 +130,7 @@ impl<'u, 't> Emitter<'u, 't> {
             completion: None,
             epilogue: None,
             coroutine: None,
+            resources: None,
             has_fields: None,
             at_loop_head: false,
         }

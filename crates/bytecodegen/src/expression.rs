@@ -6,7 +6,6 @@ use camshaft_syntax::ast::*;
 
 use crate::emitter::{Argument, Emitter};
 use crate::function::FunctionName;
-use crate::syntax_error;
 
 impl Emitter<'_, '_> {
     /// Evaluates `expr` into `dst`. If `dst` is a variable, only the last instruction writes it, so `expr` may read it
@@ -93,7 +92,7 @@ impl Emitter<'_, '_> {
                 );
             }
             Expr::NativeCall(name, list) => self.native_call(name, list.items, list.position, dst),
-            Expr::ImportMeta => self.fail(syntax_error(0, "Modules are not supported yet")),
+            Expr::ImportMeta => self.runtime(dst, RuntimeFunction::ImportMeta, &[]),
             Expr::Spread(_) | Expr::Elision | Expr::Unbuilt(_) => unreachable!("not an expression on its own"),
         }
     }

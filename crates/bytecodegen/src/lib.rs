@@ -1,4 +1,4 @@
-//! Compiles source text to bytecode, as plain data. These four functions are all that the runtime sees of the front end.
+//! Compiles source text to bytecode, as plain data. These five functions are all that the runtime sees of the front end.
 //!
 //! Source text is WTF-8, and positions are byte offsets into it. Every top-level result is a [`FunctionLiteral`] whose
 //! bytecode is filled in, and which closes over an empty scope, or over the caller's for a direct `eval`.
@@ -12,12 +12,14 @@ mod constant;
 mod control;
 mod declaration;
 mod destructuring;
+mod disposal;
 mod emitter;
 mod expression;
 mod function;
 mod iterator;
 mod literal;
 mod loops;
+mod module;
 mod operator;
 mod statement;
 mod suspension;
@@ -27,7 +29,7 @@ mod variable;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use camshaft_bytecode::{Bytecode, FrontEndData, FunctionLiteral};
+use camshaft_bytecode::{Bytecode, FrontEndData, FunctionLiteral, ModuleLiteral};
 use camshaft_syntax::ast::FunctionBody;
 use camshaft_syntax::{Arena, EvalScope};
 pub use camshaft_syntax::{ErrorKind, Options, ParseError as CompileError};
@@ -41,6 +43,12 @@ pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLit
     let arena = Arena::new();
     let (program, tree) = camshaft_syntax::parse_script(&arena, source, options).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.program(&program, source.len() as u32))
+}
+
+pub fn compile_module(source: &[u8], options: Options) -> Result<ModuleLiteral> {
+    let arena = Arena::new();
+    let (program, interface, tree) = camshaft_syntax::parse_module(&arena, source, options).map_err(|error| *error)?;
+    Unit::compile(&tree, options, |unit| unit.module(program.body, &interface, source.len() as u32))
 }
 
 /// Compiles the argument of `eval`: of a direct one if there is a `site`, the payload of the call's `EvalSite` constant.

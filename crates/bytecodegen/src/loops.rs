@@ -5,6 +5,7 @@ use camshaft_syntax::ast::{Declaration, DeclarationKind, For, ForEach, ForEachKi
 
 use crate::control::JumpTarget;
 use crate::destructuring::Binding;
+use crate::disposal::{declared_kinds, is_using};
 use crate::emitter::Emitter;
 
 impl Emitter<'_, '_> {
@@ -56,6 +57,11 @@ impl Emitter<'_, '_> {
     }
 
     pub fn for_statement(&mut self, statement: &For) {
+        let kinds = declared_kinds(std::slice::from_ref(&statement.init));
+        self.in_scope(statement.scope, |e| e.disposing(kinds, |e| e.for_loop(statement)));
+    }
+
+    fn for_loop(&mut self, statement: &For) {
         let is_let = matches!(statement.init, Stmt::Declaration(Declaration { kind: DeclarationKind::Let, .. }));
         // Closures see the variables of the iteration that made them.
         let next_iteration = |e: &mut Self| {
@@ -64,30 +70,28 @@ impl Emitter<'_, '_> {
                 e.emit(Opcode::CloneScope, (scope, scope));
             }
         };
-        self.in_scope(statement.scope, |e| {
-            match statement.init {
-                Stmt::Expr(expr) => e.effect(expr),
-                init => e.statement(init),
-            }
-            next_iteration(e);
-            e.loop_statement(|e, end, next| {
-                e.repeat(statement.suspends, |e| {
-                    if let Some(test) = statement.test {
-                        e.branch(test, false, end);
-                    }
-                    e.statement(statement.body);
-                    e.bind(next);
-                    next_iteration(e);
-                    if let Some(update) = statement.update {
-                        e.effect(update);
-                    }
-                });
+        match statement.init {
+            Stmt::Expr(expr) => self.effect(expr),
+            init => self.statement(init),
+        }
+        next_iteration(self);
+        self.loop_statement(|e, end, next| {
+            e.repeat(statement.suspends, |e| {
+                if let Some(test) = statement.test {
+                    e.branch(test, false, end);
+                }
+                e.statement(statement.body);
+                e.bind(next);
+                next_iteration(e);
+                if let Some(update) = statement.update {
+                    e.effect(update);
+                }
             });
         });
     }
 
     pub fn for_each(&mut self, statement: &ForEach) {
-        let binding = statement.declaration.map_or(Binding::Assign, |kind| self.binding_for(kind, statement.position));
+        let binding = statement.declaration.map_or(Binding::Assign, Binding::of);
         self.in_scope(statement.scope, |e| {
             if statement.binding.value.is_some() {
                 e.scoped(|e| e.declarator(statement.binding, binding));
@@ -120,8 +124,13 @@ impl Emitter<'_, '_> {
         if !matches!(statement.binding.target, Pattern::Identifier(_)) {
             self.reset_holes(statement.scope);
         }
-        self.bind_pattern(statement.binding.target, binding, value);
-        self.statement(statement.body);
+        self.disposing(statement.declaration.into_iter(), |e| {
+            if let Some(kind) = statement.declaration.filter(|&kind| is_using(kind)) {
+                e.add_resource(kind, value, statement.position);
+            }
+            e.bind_pattern(statement.binding.target, binding, value);
+            e.statement(statement.body);
+        });
     }
 
     fn for_in(&mut self, statement: &ForEach, binding: Binding, subject: Register) {

@@ -5,6 +5,7 @@ use camshaft_syntax::Name;
 use camshaft_syntax::ast::{Block, Expr, If, Stmt, With};
 
 use crate::control::JumpTarget;
+use crate::disposal::declared_kinds;
 use crate::emitter::Emitter;
 use crate::function::FunctionName;
 
@@ -12,7 +13,12 @@ impl Emitter<'_, '_> {
     /// The statements of a scope that has just been entered.
     pub fn statements(&mut self, statements: &[Stmt]) {
         self.hoist_functions(statements);
-        statements.iter().for_each(|&statement| self.statement(statement));
+        self.run_statements(statements);
+    }
+
+    /// The same, once their functions have been hoisted.
+    pub fn run_statements(&mut self, statements: &[Stmt]) {
+        self.disposing(declared_kinds(statements), |e| statements.iter().for_each(|&statement| e.statement(statement)));
     }
 
     pub fn block(&mut self, block: Block) {

@@ -37,7 +37,19 @@ impl Emitter<'_, '_> {
     }
 
     pub fn coroutine_function(&mut self, signature: Signature, code: &Code) {
-        let Signature { is_async, is_generator, .. } = signature;
+        if !signature.is_generator {
+            return self.async_function(|e| e.prologue(signature, code, None), |e| e.body(code));
+        }
+        self.begin_coroutine(signature.is_async, true);
+        self.prologue(signature, code, None);
+        self.enter_body(code);
+        self.hoist_functions(code.body.body);
+        self.create_generator();
+        self.suspend(GENERATOR);
+        self.run_statements(code.body.body);
+    }
+
+    fn begin_coroutine(&mut self, is_async: bool, is_generator: bool) {
         self.coroutine = Some(Coroutine { is_async, is_generator, state_count: 0, switches: Vec::new() });
         self.load_new_target(false);
         // Suspending saves every allocated local, so each must hold a value, whether or not it has been written.
@@ -47,30 +59,23 @@ impl Emitter<'_, '_> {
             let here = e.code.here();
             e.open_switch(here);
         });
-        let create = |e: &mut Self| {
-            e.emit(Opcode::LoadCallee, GENERATOR);
-            e.runtime(GENERATOR, RuntimeFunction::CreateGenerator, &[GENERATOR.into()]);
-        };
-        if !is_generator {
-            create(self);
-            return self.async_body(signature, code);
-        }
-        self.prologue(signature, code, None);
-        self.enter_body(code);
-        self.hoist_functions(code.body.body);
-        create(self);
-        self.suspend(GENERATOR);
-        code.body.body.iter().for_each(|&statement| self.statement(statement));
+    }
+
+    fn create_generator(&mut self) {
+        self.emit(Opcode::LoadCallee, GENERATOR);
+        self.runtime(GENERATOR, RuntimeFunction::CreateGenerator, &[GENERATOR.into()]);
     }
 
     /// Whatever an async function's parameters and body return or throw settles its promise.
-    fn async_body(&mut self, signature: Signature, code: &Code) {
+    pub fn async_function(&mut self, prologue: impl FnOnce(&mut Self), body: impl FnOnce(&mut Self)) {
+        self.begin_coroutine(true, false);
+        self.create_generator();
         let (result, resolve, reject) = (self.observable(), self.label(), self.label());
         self.epilogue = Some((result, resolve));
         let start = self.code.here();
-        self.prologue(signature, code, None);
+        prologue(self);
         self.emit(Opcode::LoadSmi, (STATE, RUNNING));
-        self.body(code);
+        body(self);
         self.emit(Opcode::LoadUndefined, result);
         self.cover(start, reject);
         let settle = |e: &mut Self, function| {

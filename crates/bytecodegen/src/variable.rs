@@ -29,13 +29,23 @@ impl Emitter<'_, '_> {
 
     /// Creates a scope, and gives registers and initial values to those of its variables that have none yet.
     pub fn enter_scope(&mut self, scope: ScopeId) {
-        let scopes = self.scopes;
-        if scopes[scope].slot_count > 0 {
+        self.open_scope(scope);
+        self.allocate_variables(scope);
+    }
+
+    /// The part of entering a scope that concerns its slots.
+    pub fn open_scope(&mut self, scope: ScopeId) {
+        if self.scopes[scope].slot_count > 0 {
             let register = self.observable();
             self.create_scope(register, scope);
             self.scope_registers.push(register);
         }
         self.scope = Some(scope);
+    }
+
+    /// The part that concerns its registers.
+    pub fn allocate_variables(&mut self, scope: ScopeId) {
+        let scopes = self.scopes;
         let in_registers = || scopes.variables_of(scope).filter(|&id| scopes[id].location == Location::Register);
         let first = self.height();
         for id in in_registers().filter(|&id| scopes[id].kind == VariableKind::Var) {
@@ -94,7 +104,9 @@ impl Emitter<'_, '_> {
             } else {
                 self.unit.text(variable.name)
             };
-            slots.push(ScopeSlot { name, kind, written_once: !variable.is_assigned || kind == BindingKind::Const });
+            let written_once =
+                variable.kind != VariableKind::Import && (!variable.is_assigned || kind == BindingKind::Const);
+            slots.push(ScopeSlot { name, kind, written_once });
         }
         let kind = match scope.kind {
             ScopeKind::With => bytecode::ScopeKind::With,
@@ -274,7 +286,7 @@ impl Emitter<'_, '_> {
             let name = self.string_constant(reference.name);
             return self.emit_at(reference.position, Opcode::SetGlobal, (name, value));
         };
-        if reference.needs_check {
+        if reference.needs_check && self.scopes[variable].kind != VariableKind::Import {
             self.scoped(|e| {
                 let old = e.variable_value(variable);
                 e.check_initialized(id, old);

@@ -14,3 +14,8 @@ pub fn runtime_with(options: Options) -> Runtime {
 pub fn take_events(runtime: &mut Runtime) -> Vec<Event> {
     runtime.vm.take_events()
 }
+
+/// Defines the global `$262`, which the tests of the ECMAScript conformance suite use.
+pub fn install_test262(runtime: &mut Runtime) -> crate::Result<()> {
+    runtime.enter(|vm| crate::test262::install(vm).map(drop))
+}

@@ -13,8 +13,9 @@ mod error;
 mod function;
 pub mod inspect;
 mod runtime;
+mod test262;
 
-pub use camshaft_runtime::InterruptHandle;
+pub use camshaft_runtime::{InterruptHandle, ModuleLoader};
 pub use convert::{FromJs, IntoJs, Text};
 pub use error::{Error, Frame, Position, Result};
 pub use function::{HostFunction, Rest};

@@ -2,7 +2,7 @@
 
 use camshaft_runtime::{Attributes, Builtin, Completion, Object, Options, Property, Source, Vm};
 
-use crate::{Error, FromJs, HostFunction, InterruptHandle, Result};
+use crate::{Error, FromJs, HostFunction, InterruptHandle, ModuleLoader, Result};
 
 /// One heap with one global scope. Runtimes share nothing, and each can move between threads.
 pub struct Runtime {
@@ -25,7 +25,7 @@ impl Runtime {
         Runtime { vm: Vm::new(&camshaft_builtins::LIBRARY, options) }
     }
 
-    fn enter<T>(&mut self, body: impl FnOnce(&mut Vm) -> Completion<T>) -> Result<T> {
+    pub(crate) fn enter<T>(&mut self, body: impl FnOnce(&mut Vm) -> Completion<T>) -> Result<T> {
         self.vm.enter(|vm| body(vm).map_err(|throw| Error::from_exception(vm.take_exception(throw))))
     }
 
@@ -41,6 +41,17 @@ impl Runtime {
             vm.run_jobs()?;
             T::from_js(vm, value)
         })
+    }
+
+    /// Says where modules come from. Until it is called, every import fails.
+    pub fn set_module_loader(&mut self, loader: impl ModuleLoader) {
+        self.vm.set_module_loader(Box::new(loader));
+    }
+
+    /// Runs the module that the loader finds for `specifier`, with all that it imports, to the end of any top-level
+    /// `await`. A module that has been run is not run again.
+    pub fn eval_module(&mut self, specifier: &str) -> Result<()> {
+        self.enter(|vm| vm.run_module(specifier))
     }
 
     /// Fails with the reason of the oldest rejected promise that has no handler, if there is one. It is reported once.

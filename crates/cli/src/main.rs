@@ -11,19 +11,21 @@ use report::Report;
 const SCRIPT_FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
-/// A script's name and text.
-fn load(script: Script) -> Result<(String, String), String> {
-    match script {
-        Script::Code(code) => Ok(("-e".into(), code)),
-        Script::File(path) => match std::fs::read_to_string(&path) {
-            Ok(text) => Ok((path.display().to_string(), text)),
-            Err(error) => Err(format!("cannot read {}: {error}", path.display())),
-        },
-    }
+/// A name, with a script's text. The loader reads a module itself.
+type Program = (String, Option<String>);
+
+fn load(script: Script) -> Result<Program, String> {
+    let (path, text) = match script {
+        Script::Code(code) => return Ok(("-e".into(), Some(code))),
+        Script::File(ref path) => (path, std::fs::read_to_string(path).map(Some)),
+        Script::Module(ref path) => (path, std::fs::read_to_string(path).map(|_| None)),
+    };
+    let name = path.display().to_string();
+    text.map_err(|error| format!("cannot read {name}: {error}")).map(|text| (name, text))
 }
 
 /// Everything that can be wrong with the command line is found before any script runs.
-fn prepare() -> Result<(Arguments, Vec<(String, String)>), String> {
+fn prepare() -> Result<(Arguments, Vec<Program>), String> {
     let (arguments, scripts) = Arguments::read().map_err(|error| {
         if !error.use_stderr() {
             error.exit();
@@ -39,14 +41,22 @@ fn prepare() -> Result<(Arguments, Vec<(String, String)>), String> {
     Ok((arguments, scripts.into_iter().map(load).collect::<Result<_, _>>()?))
 }
 
-fn run(arguments: Arguments, scripts: Vec<(String, String)>) -> camshaft::Result<()> {
+fn run(arguments: Arguments, scripts: Vec<Program>) -> camshaft::Result<()> {
     // The process is about to end, and the system frees a heap faster than the engine can.
-    let mut runtime = std::mem::ManuallyDrop::new(camshaft::inspect::runtime_with(arguments.options()));
+    let mut runtime = std::mem::ManuallyDrop::new(camshaft::inspect::runtime_with(arguments.switches.options()));
     camshaft_host::install_console(&mut runtime)?;
     runtime.set_global("arguments", arguments.script_arguments)?;
-    scripts
-        .into_iter()
-        .try_for_each(|(name, text)| runtime.eval_named::<()>(&name, &text).and_then(|()| runtime.check_rejections()))
+    runtime.set_module_loader(camshaft_host::FileLoader);
+    if arguments.test262 {
+        camshaft::inspect::install_test262(&mut runtime)?;
+    }
+    scripts.into_iter().try_for_each(|(name, text)| {
+        match text {
+            Some(text) => runtime.eval_named(&name, &text)?,
+            None => runtime.eval_module(&name)?,
+        }
+        runtime.check_rejections()
+    })
 }
 
 fn main() -> ExitCode {

@@ -1,8 +1,12 @@
-//! What the shell gives scripts beyond the standard: `print` and `console`.
+//! What the shell gives scripts beyond the standard: `print`, `console`, and modules from files.
+
+mod loader;
 
 use std::io::{self, Write};
 
 use camshaft::{Rest, Runtime, Text};
+
+pub use loader::FileLoader;
 
 /// Writes the values as one line. Failing to, as into a closed pipe, throws.
 fn write_line(mut stream: impl Write, Rest(values): Rest<Text>) -> io::Result<()> {

@@ -12,6 +12,7 @@ use camshaft_heap::{Field, Gc};
 
 use crate::cell::assert_layout;
 use crate::feedback::{FeedbackNotes, FeedbackVector};
+use crate::realm::Realm;
 use crate::scope::ScopeDescriptor;
 use crate::tiering::Tiers;
 use crate::watchpoints::Fact;
@@ -33,6 +34,7 @@ cell! {
         least_argument_word: Cell<u32>,
         pub literal: Arc<FunctionLiteral>,
         pub source: Arc<Source>,
+        pub realm: Gc<Realm>,
         pub notes: FeedbackNotes,
         pub tiers: Tiers,
     }
@@ -53,7 +55,12 @@ assert_layout!(FunctionCode {
 impl FunctionCode {
     const HAS_CLOSURE: u8 = 1;
 
-    pub(crate) fn new(vm: &mut Vm, literal: Arc<FunctionLiteral>, source: Arc<Source>) -> Gc<FunctionCode> {
+    pub(crate) fn new(
+        vm: &mut Vm,
+        literal: Arc<FunctionLiteral>,
+        source: Arc<Source>,
+        realm: Gc<Realm>,
+    ) -> Gc<FunctionCode> {
         vm.allocate(FunctionCode {
             header: Header::new(CellType::FunctionCode, 0, 0),
             entry: Cell::new(vm.context.stubs[Stub::PollEntry as usize]),
@@ -67,6 +74,7 @@ impl FunctionCode {
             least_argument_word: Cell::new(0),
             literal,
             source,
+            realm,
             notes: FeedbackNotes::default(),
             tiers: Tiers::default(),
         })
@@ -162,7 +170,9 @@ impl FunctionCode {
             Constant::Number(number) => (*number).into(),
             Constant::String(text) => vm.intern(text.into()).into(),
             Constant::BigInt(_) => return Err(vm.syntax_error("BigInt is not supported yet")),
-            Constant::Function(literal) => FunctionCode::new(vm, literal.clone(), self.source.clone()).into(),
+            Constant::Function(literal) => {
+                FunctionCode::new(vm, literal.clone(), self.source.clone(), self.realm).into()
+            }
             Constant::Scope(layout) => ScopeDescriptor::new(vm, layout.clone()).into(),
             Constant::Keys(keys) => store(vm, keys, |vm, key| Ok(Some(vm.intern(key.into()).into())))?,
             Constant::Elements(elements) => {

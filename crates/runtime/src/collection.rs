@@ -31,6 +31,7 @@ pub const CORE_CLASSES: ClassTable = {
     add!(ErrorObject, PrimitiveWrapper, StringWrapper, RegExp, ArrayBuffer, TypedArray);
     add!(HostData, Function, NativeFunction, BoundFunction);
     add!(Promise, promise::PendingReaction, Coroutine, coroutine::Request, AsyncFromSyncIterator);
+    add!(ResourceStack, disposal::Resource, module::Namespace);
     classes[CellType::TrimmedStore as usize] = CellClass::of::<TrimmedStore>();
     classes[CellType::Object as usize] = CellClass::of::<PlainObject>();
     classes[CellType::Arguments as usize] = CellClass::of::<PlainObject>();
@@ -75,9 +76,10 @@ impl Vm {
         self.atoms.trace(tracer);
         self.integer_strings.trace(tracer);
         self.roots.trace(tracer);
-        self.realm.trace(tracer);
+        self.realms.trace(tracer);
         self.thrown.trace(tracer);
         self.jobs.trace(tracer);
+        self.modules.trace(tracer);
         self.tiering.trace(tracer);
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use camshaft_bytecode::{Bytecode, Constant, FrontEndData, FunctionLiteral, Listing};
+use camshaft_bytecode::{Bytecode, Constant, FrontEndData, FunctionLiteral, Listing, ModuleLiteral};
 use camshaft_bytecodegen::{self as front_end, CompileError, DynamicFunctionKind};
 use camshaft_heap::Gc;
 
@@ -34,15 +34,35 @@ impl Vm {
         scope: Option<Gc<Scope>>,
     ) -> Gc<Function> {
         self.heap.report_outside_allocation(source.text.len());
-        let code = FunctionCode::new(self, literal, source);
+        let code = FunctionCode::new(self, literal, source, self.realm());
         Function::new(self, code, scope.unwrap_or(self.roots().empty_scope))
+    }
+
+    fn check_length(&mut self, source: &Source) -> Completion<()> {
+        if source.text.len() > MAX_SOURCE_LENGTH {
+            return Err(self.range_error(format!("{} is longer than a script can be, which is 2 GB", source.name)));
+        }
+        Ok(())
+    }
+
+    /// Compiles a module and makes its scope. Gives its body too, as a closure over that scope.
+    pub(crate) fn instantiate_module(&mut self, source: &Arc<Source>) -> Completion<(ModuleLiteral, Gc<Function>)> {
+        self.check_length(source)?;
+        let compiled = front_end::compile_module(&source.text, self.front_end_options(false));
+        let module = compiled.map_err(|error| self.reject(error, Some(source)))?;
+        let body =
+            self.close_over(module.instantiate.clone(), source.clone(), None).call(self, Value::UNDEFINED, &[])?;
+        Ok((module, body.downcast().expect("instantiating a module gives its body")))
+    }
+
+    /// The name of the innermost script or module that is running. Code made from strings counts as its caller's.
+    pub(crate) fn running_script_name(&self) -> Option<Arc<str>> {
+        self.visible_activations().map(|each| each.code.source.name.clone()).find(|name| &**name != DYNAMIC_SOURCE_NAME)
     }
 
     /// Runs a script in the global scope, and gives its completion value.
     pub fn run_script(&mut self, source: Source) -> Completion {
-        if source.text.len() > MAX_SOURCE_LENGTH {
-            return Err(self.range_error(format!("{} is longer than a script can be, which is 2 GB", source.name)));
-        }
+        self.check_length(&source)?;
         let source = Arc::new(source);
         let compiled = front_end::compile_script(&source.text, self.front_end_options(false));
         let literal = compiled.map_err(|error| self.reject(error, Some(&source)))?;

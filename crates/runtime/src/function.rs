@@ -13,7 +13,7 @@ use camshaft_heap::{Gc, Trace, Tracer};
 use crate::cell::assert_layout;
 use crate::code::FunctionCode;
 use crate::object::Addition;
-use crate::realm::ShapeKind;
+use crate::realm::{Realm, ShapeKind};
 use crate::shape::{Shape, Traits};
 use crate::watchpoints::Fact;
 use crate::{
@@ -203,6 +203,7 @@ cell! {
         pub native: &'static Native,
         /// What the function has captured.
         pub data: Option<Value>,
+        pub(crate) realm: Gc<Realm>,
     }
 }
 
@@ -222,7 +223,7 @@ impl NativeFunction {
     ) -> Gc<NativeFunction> {
         let (object, code) =
             (Object::base_of::<NativeFunction>(vm, prototype), vm.roots().native_code(native.intrinsic));
-        let function = vm.allocate(NativeFunction { object, code, native, data });
+        let function = vm.allocate(NativeFunction { object, code, native, data, realm: vm.realm() });
         function.flags().set(LAZY_PROPERTIES | if native.is_constructor { CONSTRUCTOR } else { 0 });
         function.flags().extra.set(native.intrinsic as u8);
         function
@@ -298,13 +299,15 @@ impl Object {
         };
         self.add_named(vm, vm.names.length, Property::data(length, Attributes::CONFIGURABLE), Addition::Literal);
         self.add_named(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE), Addition::Literal);
-        if let Some(prototype) = function.and_then(|function| function.initial_prototype(vm)) {
+        if let Some(prototype) =
+            function.and_then(|function| vm.in_realm(function.code.realm, |vm| function.initial_prototype(vm)))
+        {
             self.add_named(vm, vm.names.prototype, Property::data(prototype, Attributes::WRITABLE), Addition::Literal);
         }
     }
 
     /// <https://tc39.es/ecma262/#sec-getprototypefromconstructor>
     pub fn prototype_for_instances(&self, vm: &mut Vm, default: Builtin) -> Completion<Gc<Object>> {
-        Ok(self.get(vm, vm.names.prototype)?.as_object().unwrap_or_else(|| vm.builtin(default)))
+        self.get(vm, vm.names.prototype)?.as_object().map_or_else(|| vm.builtin_for(self.gc(), default), Ok)
     }
 }

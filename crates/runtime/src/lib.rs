@@ -13,6 +13,7 @@ mod collection;
 mod compile;
 mod conversion;
 mod coroutine;
+mod disposal;
 mod error;
 mod feedback;
 mod function;
@@ -23,6 +24,7 @@ mod jobs;
 mod key;
 mod library;
 mod literal;
+mod module;
 mod names;
 pub mod number;
 mod object;
@@ -54,6 +56,7 @@ pub use cell::HeapCell;
 pub use collection::{CORE_CLASSES, with_class};
 pub use conversion::{Hint, MAX_SAFE_INTEGER};
 pub use coroutine::Coroutine;
+pub use disposal::{Disposal, ResourceStack};
 pub use error::{ErrorKind, ErrorObject, Exception, StackFrame};
 pub use function::{BoundFunction, Function, HostData, Native, NativeFn, NativeFunction};
 pub use interrupt::InterruptHandle;
@@ -62,6 +65,7 @@ pub use iteration::{
 };
 pub use key::{PropertyKey, Symbol};
 pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};
+pub use module::ModuleLoader;
 pub use names::Names;
 pub use object::{
     Accessor, Array, ArrayBuffer, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor,

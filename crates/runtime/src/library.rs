@@ -81,6 +81,12 @@ builtins! {
     AsyncGeneratorPrototype,
     AsyncIteratorPrototype,
     AsyncFromSyncIteratorPrototype,
+    DisposableStack,
+    DisposableStackPrototype,
+    DisposableStackDispose,
+    AsyncDisposableStack,
+    AsyncDisposableStackPrototype,
+    AsyncDisposableStackDispose,
     Error,
     ErrorPrototype,
     AggregateError,
@@ -290,10 +296,11 @@ impl Definition {
 }
 
 impl Vm {
-    /// How often a built-in property has been changed. While this stays the same, so does [`Vm::is_pristine`].
+    /// Changes when a built-in property or the running realm does. While this stays the same, so does [`Vm::is_pristine`].
     #[inline]
     pub fn library_edits(&self) -> u64 {
-        self.library_edits
+        // What holds in one realm says nothing of another.
+        self.library_edits ^ (self.realm().address() as u64) << 16
     }
 
     /// Whether a built-in object still has the property that it was made with, so that a fast path can skip it.

@@ -1,4 +1,4 @@
-//! The cells that a runtime always has, and its realm: the built-in objects and their instances' first shapes.
+//! The cells that a runtime always has, and its realms: the built-in objects and their instances' first shapes.
 
 use camshaft_abi::calls::Stub;
 use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic};
@@ -7,7 +7,11 @@ use camshaft_heap::{Field, Gc};
 
 use crate::feedback::FeedbackVector;
 use crate::shape::{Shape, Traits};
-use crate::{Attributes, Builtin, Bytes, Object, RegExp, Scope, Store, Vm, cell, set, traced};
+use crate::stack::Frame;
+use crate::{
+    Attributes, BoundFunction, Builtin, Bytes, Completion, Function, NativeFunction, Object, RegExp, Scope, Store, Vm,
+    cell, set, traced,
+};
 
 traced! {
     pub(crate) struct Roots {
@@ -94,22 +98,81 @@ cell! {
 }
 
 impl Realm {
-    pub(crate) fn create(vm: &mut Vm) {
-        let realm = vm.allocate(Realm {
+    pub(crate) fn new(vm: &mut Vm) -> Gc<Realm> {
+        vm.allocate(Realm {
             header: Header::new(CellType::Realm, 0, 0),
             builtins: [const { Field::new(None) }; _],
             shapes: [const { Field::new(None) }; _],
             array_shapes: [const { [const { Field::new(None) }; _] }; _],
             lexicals: Field::new(None),
-        });
-        vm.realm = Some(realm);
+        })
+    }
+}
+
+traced! {
+    /// Calls do not keep track of the running realm. Once there is more than one, it is read off the stack.
+    #[derive(Default)]
+    pub(crate) struct Realms {
+        pub first: Option<Gc<Realm>>,
+        are_several: bool,
+        /// Overrides the stack's answer for as long as `entered_at` is the top frame.
+        entered: Option<Gc<Realm>>,
+        entered_at: usize,
     }
 }
 
 impl Vm {
+    /// The realm of the running function.
     #[inline(always)]
-    fn realm(&self) -> Gc<Realm> {
-        self.realm.expect("the realm is made first")
+    pub(crate) fn realm(&self) -> Gc<Realm> {
+        let running = if self.realms.are_several { self.running_realm() } else { None };
+        running.or(self.realms.first).expect("the realm is made first")
+    }
+
+    #[cold]
+    fn running_realm(&self) -> Option<Gc<Realm>> {
+        let entered = self.realms.entered.filter(|_| self.realms.entered_at == self.context.top_frame);
+        entered.or_else(|| self.frames().find_map(Frame::realm))
+    }
+
+    /// Runs Rust code as if a function of `realm` were running.
+    pub(crate) fn in_realm<R>(&mut self, realm: Gc<Realm>, body: impl FnOnce(&mut Vm) -> R) -> R {
+        let outer = (self.realms.entered.replace(realm), self.realms.entered_at);
+        self.realms.entered_at = self.context.top_frame;
+        let result = body(self);
+        (self.realms.entered, self.realms.entered_at) = outer;
+        result
+    }
+
+    /// Makes a realm, and runs `body` in it.
+    pub fn in_new_realm(&mut self, body: impl FnOnce(&mut Vm) -> Completion) -> Completion {
+        if !self.realms.are_several {
+            self.make_all_builtins()?;
+            self.realms.are_several = true;
+        }
+        let realm = Realm::new(self);
+        self.in_realm(realm, |vm| vm.make_all_builtins().and_then(|()| body(vm)))
+    }
+
+    /// A lazy value is made in whichever realm first reads it, so with several realms none may be left.
+    fn make_all_builtins(&mut self) -> Completion<()> {
+        for &builtin in Builtin::ALL {
+            let object = self.builtin(builtin);
+            object.own_keys(self)?.iter().for_each(|key| _ = object.stored_property(self, key));
+        }
+        Ok(())
+    }
+
+    /// A built-in object of a function's realm.
+    ///
+    /// <https://tc39.es/ecma262/#sec-getfunctionrealm>
+    pub fn builtin_for(&mut self, mut function: Gc<Object>, builtin: Builtin) -> Completion<Gc<Object>> {
+        while let Some(bound) = function.downcast::<BoundFunction>() {
+            function = bound.target;
+        }
+        let native = function.downcast::<NativeFunction>().map(|native| native.realm);
+        let realm = native.or(function.downcast::<Function>().map(|closure| closure.code.realm));
+        Ok(self.in_realm(realm.unwrap_or(self.realm()), |vm| vm.builtin(builtin)))
     }
 
     #[inline(always)]

@@ -20,6 +20,8 @@ enum SlotState {
     Unwatched,
     Unwritten,
     WrittenOnce,
+    /// It is written often, and other modules may have copies of it.
+    Mirrored,
 }
 
 cell! {
@@ -30,6 +32,8 @@ cell! {
         states_address: Cell<usize>,
         pub instance_size: Cell<u32>,
         states: Field<Option<Gc<Bytes>>>,
+        /// For each slot of a module's scope, the imports that follow it: a list of a scope, a slot and the rest.
+        mirrors: Field<Option<Gc<Store>>>,
         pub layout: Arc<ScopeLayout>,
     }
 }
@@ -53,6 +57,7 @@ impl ScopeDescriptor {
             states_address: Cell::new(0),
             instance_size: Cell::new(0),
             states,
+            mirrors: Field::new(None),
             layout,
         })
     }
@@ -158,21 +163,48 @@ impl Scope {
     pub(crate) fn set(&self, vm: &mut Vm, slot: u32, value: Option<Value>) {
         let old = self.slots()[slot as usize].replace(value);
         vm.heap.write_barrier(self.gc());
+        let Some(state) = self.state(slot) else { return };
+        let mirrors = self.descriptor.mirrors.get().and_then(|mirrors| mirrors.get(slot as usize));
+        for mirror in std::iter::successors(mirrors.and_then(Value::downcast::<Store>), |mirror| mirror.get_cell(2)) {
+            let target = mirror.get_cell::<Scope>(0).zip(mirror.get(1).and_then(Value::as_array_index));
+            target.inspect(|&(scope, slot)| scope.set(vm, slot, value));
+        }
         // A declaration without a value does not count as the one write.
-        if let Some(state) = self.state(slot).filter(|_| old.is_some() || value != Some(Value::UNDEFINED)) {
-            state.set(if state.get() == SlotState::Unwritten as u8 {
-                SlotState::WrittenOnce
-            } else {
-                SlotState::Unwatched
+        if state.get() != SlotState::Mirrored as u8 && (old.is_some() || value != Some(Value::UNDEFINED)) {
+            state.set(match mirrors {
+                _ if state.get() == SlotState::Unwritten as u8 => SlotState::WrittenOnce,
+                Some(_) => SlotState::Mirrored,
+                None => SlotState::Unwatched,
             } as u8);
             vm.fire(self.gc(), Fact::scope_slot(slot));
+        }
+    }
+
+    /// Sends every store to a module's exported slot through the runtime, since an import may come to follow it.
+    pub(crate) fn export(&self, vm: &mut Vm, slot: u32) {
+        let descriptor = self.descriptor;
+        let mirrors = descriptor.mirrors.get().unwrap_or_else(|| Store::new(vm, self.slots().len()));
+        set!(vm, descriptor.mirrors, Some(mirrors));
+        mirrors.set(&mut vm.heap, slot as usize, Value::UNDEFINED);
+        let state = &descriptor.states.get().expect("a module's scope is the first of its kind");
+        state.cells()[slot as usize].update(|state| state.max(SlotState::Unwritten as u8));
+    }
+
+    /// Makes a slot of another scope follow an exported slot of this one.
+    pub(crate) fn mirror(&self, vm: &mut Vm, slot: u32, target: Gc<Scope>, target_slot: u32) {
+        let mirrors = self.descriptor.mirrors.get().expect("the slot is exported");
+        let rest = mirrors.get(slot as usize).expect("the slot is exported");
+        let mirror = Store::from_values(vm, &[target.into(), target_slot.into(), rest]);
+        mirrors.set(&mut vm.heap, slot as usize, Value::from(mirror));
+        if let Some(value) = self.get(slot) {
+            target.set(vm, target_slot, Some(value));
         }
     }
 
     /// The slot's value if it is not expected to change, and whether that needs [`Fact::scope_slot`] to be watched.
     pub(crate) fn constant(&self, slot: u32) -> Option<(Value, bool)> {
         let value = self.get(slot).filter(|value| !value.is_undefined())?;
-        let is_watched = self.state(slot).is_some();
+        let is_watched = self.state(slot).is_some_and(|state| state.get() != SlotState::Mirrored as u8);
         (is_watched || self.descriptor.layout.slots[slot as usize].written_once).then_some((value, is_watched))
     }
 

@@ -9,8 +9,9 @@ use camshaft_heap::Gc;
 
 use crate::code::FunctionCode;
 use crate::feedback::FeedbackVector;
+use crate::realm::Realm;
 use crate::tiering::OptimizedCode;
-use crate::{Function, Location, Value, Vm};
+use crate::{Function, Location, NativeFunction, Value, Vm};
 
 /// A frame that is on the stack, for as long as this is held.
 #[derive(Clone, Copy)]
@@ -103,6 +104,14 @@ impl Frame {
     fn caller(self) -> Option<Frame> {
         let is_entry = self.word(frame::OWNER).get() == Marker::Entry as u64;
         Frame::at(self.word(if is_entry { frame::POSITION } else { 0 }).get())
+    }
+
+    /// The realm of the innermost function that this frame holds.
+    pub(crate) fn realm(self) -> Option<Gc<Realm>> {
+        if self.word(frame::OWNER).get() == Marker::Native as u64 {
+            return self.callee().downcast::<NativeFunction>().map(|function| function.realm);
+        }
+        self.activations().next().map(|activation| activation.code.realm)
     }
 
     /// The calls that this frame holds, innermost first.

@@ -11,8 +11,9 @@ use crate::error::Thrown;
 use crate::feedback::FeedbackVector;
 use crate::interrupt::Interrupts;
 use crate::jobs::Jobs;
+use crate::module::Modules;
 use crate::number::IntegerStrings;
-use crate::realm::{Realm, Roots};
+use crate::realm::{Realm, Realms, Roots};
 use crate::regexp::RegExpState;
 use crate::shape::ShapeTable;
 use crate::string::Atoms;
@@ -34,9 +35,10 @@ pub struct Vm {
     pub(crate) integer_strings: IntegerStrings,
     pub(crate) shapes: ShapeTable,
     pub(crate) roots: Option<Roots>,
-    pub(crate) realm: Option<Gc<Realm>>,
+    pub(crate) realms: Realms,
     pub(crate) thrown: Thrown,
     pub(crate) jobs: Jobs,
+    pub(crate) modules: Modules,
     pub(crate) watchpoints: Watchpoints,
     pub(crate) megamorphic: MegamorphicCaches,
     pub(crate) allocation_sites: AllocationSites,
@@ -73,9 +75,10 @@ impl Vm {
             integer_strings: IntegerStrings::default(),
             shapes: ShapeTable::new(),
             roots: None,
-            realm: None,
+            realms: Realms::default(),
             thrown: Thrown::default(),
             jobs: Jobs::default(),
+            modules: Modules::default(),
             watchpoints: Watchpoints::default(),
             megamorphic: MegamorphicCaches::default(),
             allocation_sites: AllocationSites::default(),
@@ -94,7 +97,7 @@ impl Vm {
         // Nothing is collected until the runtime is entered.
         vm.names = Names::new(&mut vm);
         Roots::create(&mut vm);
-        Realm::create(&mut vm);
+        vm.realms.first = Some(Realm::new(&mut vm));
         vm
     }
 

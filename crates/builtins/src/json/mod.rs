@@ -33,7 +33,7 @@ fn holder_of(vm: &mut Vm, value: Value) -> Gc<Object> {
 }
 
 /// <https://tc39.es/ecma262/#sec-json.parse>
-fn parse(vm: &mut Vm, args: Args) -> Completion {
+pub fn parse(vm: &mut Vm, args: Args) -> Completion {
     let text = args.get(0).to_string(vm)?;
     match args.get(1).as_callable() {
         Some(reviver) => revive::parse_and_revive(vm, text, reviver),

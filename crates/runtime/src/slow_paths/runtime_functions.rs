@@ -5,8 +5,8 @@ use camshaft_heap::Gc;
 
 use crate::code::OpaqueConstant;
 use crate::{
-    Accessor, Attributes, Builtin, Completion, Coroutine, Function, HeapCell, Iterable, Keys, Object, Property,
-    PropertyDescriptor, PropertyKey, Scope, StringBuilder, Value, Vm, require_iterator_result,
+    Accessor, Attributes, Builtin, Completion, Coroutine, Disposal, Function, HeapCell, Iterable, Keys, Object,
+    Property, PropertyDescriptor, PropertyKey, ResourceStack, Scope, StringBuilder, Value, Vm, require_iterator_result,
 };
 
 /// An argument whose type the generator guarantees.
@@ -83,7 +83,8 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
                 vm.create_template_object(strings)
             });
         }
-        (ImportDynamically, _) => return Err(vm.type_error("There is no module loader")),
+        (ImportDynamically, &[specifier, options]) => return vm.import_dynamically(specifier, options),
+        (ImportMeta, []) => return vm.import_meta(),
 
         (GetIteratorMethod, &[value]) => return Ok(Iterable::require(vm, value)?.method.into()),
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
@@ -134,6 +135,17 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (Await, &[coroutine, value]) => return cell::<Coroutine>(coroutine).await_value(vm, value),
         (ResolveAsyncFunction, &[coroutine, value]) => return cell::<Coroutine>(coroutine).complete(vm, Ok(value)),
         (RejectAsyncFunction, &[coroutine, reason]) => return cell::<Coroutine>(coroutine).complete(vm, Err(reason)),
+
+        (CreateResourceStack, []) => {
+            let prototype = vm.builtin(Builtin::ObjectPrototype);
+            return Ok(ResourceStack::new(vm, prototype, Disposal::Sync).into());
+        }
+        (AddResource, &[stack, value, is_async]) => {
+            let disposal = if is_async.to_boolean() { Disposal::Async } else { Disposal::Sync };
+            cell::<ResourceStack>(stack).add(vm, value, disposal)?;
+        }
+        (RecordDisposalError, &[stack, error]) => cell::<ResourceStack>(stack).record_error(vm, error),
+        (DisposeResources, &[stack]) => return Ok(cell::<ResourceStack>(stack).dispose(vm)?.unwrap_or(stack)),
 
         (CallNative, &[native, _]) => {
             let native = vm.describe(native);
