@@ -42,6 +42,7 @@ crate::indexed_enum! {
         Coroutine,
         AsyncFromSyncIterator,
         ResourceStack,
+        CallSite,
         ModuleNamespace,
         /// A wrapper of a primitive other than a string.
         PrimitiveWrapper,

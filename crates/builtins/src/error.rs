@@ -5,6 +5,7 @@ use camshaft_runtime::*;
 use crate::construction::{instance_prototype, receiver};
 use crate::definitions::{Class, prototype};
 use crate::iteration::Iterable;
+use crate::stack_trace::{capture_stack_trace, prepared_stack};
 use crate::string::optional_string;
 
 pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
@@ -14,6 +15,7 @@ pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
         prototype(Builtin::ErrorPrototype),
         Definition::method("captureStackTrace", 2, capture_stack_trace),
         Definition::method("isError", 1, is_error),
+        Definition::constant("stackTraceLimit", 10.0).with_attributes(Attributes::DEFAULT),
     ],
 );
 
@@ -60,7 +62,13 @@ pub static URI: Class = error_class!("URIError", UriError, UriErrorPrototype, 1,
 fn create(vm: &mut Vm, args: Args, default: Builtin, message: Value, options: Value) -> Completion<Gc<ErrorObject>> {
     let prototype = instance_prototype(vm, args, default)?;
     let message = optional_string(vm, message)?;
-    let error = ErrorObject::new(vm, prototype, message);
+    // The constructors of a subclass are left out.
+    let subclass = args.new_target().and_then(|target| target.downcast::<Function>());
+    let calls = CallStack::capture(vm, subclass.filter(|function| function.literal().is_class_constructor()));
+    let error = ErrorObject::with_calls(vm, prototype, message, calls);
+    if let Some(stack) = prepared_stack(vm, error.as_object(), calls)? {
+        error.define_own_property(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN).into())?;
+    }
     if let Some(options) = options.as_object()
         && options.has_property(vm, vm.names.cause)?
     {
@@ -95,17 +103,6 @@ fn suppressed(vm: &mut Vm, args: Args, default: Builtin) -> Completion {
     put_hidden(vm, &error, "error", args.get(0));
     put_hidden(vm, &error, "suppressed", args.get(1));
     Ok(error.into())
-}
-
-/// <https://v8.dev/docs/stack-trace-api>
-fn capture_stack_trace(vm: &mut Vm, args: Args) -> Completion {
-    let Some(object) = args.get(0).as_object() else {
-        let shown = vm.describe(args.get(0));
-        return Err(vm.type_error(format!("Invalid argument {shown}")));
-    };
-    let stack = vm.stack_trace(object);
-    object.define_or_throw(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN))?;
-    Ok(Value::UNDEFINED)
 }
 
 /// <https://tc39.es/ecma262/#sec-error.iserror>

@@ -26,6 +26,7 @@ mod protector;
 mod regexp;
 mod self_hosting;
 mod sort;
+mod stack_trace;
 mod state;
 mod string;
 mod symbol;
@@ -39,6 +40,7 @@ pub static LIBRARY: Library = Library {
     classes: {
         let classes = with_class::<array::ArrayIterator>(CORE_CLASSES);
         let classes = with_class::<promise::Combination>(classes);
+        let classes = with_class::<stack_trace::CallSite>(classes);
         let classes = with_class::<string::StringIterator>(classes);
         let classes = with_class::<regexp::RegExpStringIterator>(classes);
         let classes = with_class::<binary::DataView>(classes);
@@ -107,6 +109,7 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         AsyncDisposableStack => &disposable_stack::ASYNC.constructor,
         AsyncDisposableStackPrototype => &disposable_stack::ASYNC.prototype,
         AsyncDisposableStackDispose => &disposable_stack::DISPOSE_ASYNC,
+        CallSitePrototype => &stack_trace::CALL_SITE_PROTOTYPE,
         Error => &error::CONSTRUCTOR,
         ErrorPrototype => &error::PROTOTYPE,
         AggregateError => &error::AGGREGATE.constructor,

@@ -19,6 +19,8 @@ pub struct State {
     /// The symbols of `Symbol.for`, by their descriptions, which are atoms.
     pub symbol_registry: HashMap<Gc<JsString>, Gc<Symbol>>,
     pub random: Random,
+    /// Whether `Error.prepareStackTrace` is running, in which case errors get the plain format.
+    pub is_preparing_stack: bool,
     pub zone: Option<LocalZone>,
 }
 
@@ -26,7 +28,16 @@ impl LibraryState for State {}
 
 impl Trace for State {
     fn trace(&self, tracer: &mut Tracer) {
-        let State { shapes, joining, last_match, symbol_registry, protectors: _, random: _, zone: _ } = self;
+        let State {
+            shapes,
+            joining,
+            last_match,
+            symbol_registry,
+            protectors: _,
+            random: _,
+            is_preparing_stack: _,
+            zone: _,
+        } = self;
         shapes.trace(tracer);
         joining.trace(tracer);
         last_match.trace(tracer);

@@ -1,16 +1,17 @@
-//! Throwing and catching, error objects and their stack traces, and how messages show a value.
+//! Throwing and catching, error objects, and how messages show a value.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{Display, Write};
 
 use camshaft_heap::{Gc, Trace, Tracer};
 
 use crate::stack::Activation;
 use crate::{
-    Array, Attributes, Builtin, Completion, Function, JsString, Location, NativeFunction, Object, Property,
-    PropertyKey, StringBuilder, Throw, Unpacked, Value, Vm, cell,
+    Array, Attributes, Builtin, CallStack, Completion, Function, JsString, Location, NativeFunction, Object, Property,
+    PropertyKey, StackFrame, StringBuilder, Throw, Unpacked, Value, Vm, cell,
 };
 
-const STACK_TRACE_LIMIT: usize = 10;
+/// How many calls the report of an uncaught exception shows.
+const REPORTED_CALLS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ErrorKind {
@@ -37,40 +38,36 @@ impl ErrorKind {
     }
 }
 
-#[derive(Clone)]
-pub struct StackFrame {
-    /// Empty for a script or an anonymous function.
-    pub function: String,
-    pub is_construct: bool,
-    pub location: Location,
-}
-
-impl Display for StackFrame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.function.as_str(), self.is_construct) {
-            ("", false) => write!(f, "at {}", self.location),
-            (name, false) => write!(f, "at {name} ({})", self.location),
-            ("", true) => write!(f, "at new <anonymous> ({})", self.location),
-            (name, true) => write!(f, "at new {name} ({})", self.location),
-        }
-    }
-}
-
 cell! {
-    pub struct ErrorObject: Error extends Object {}
+    pub struct ErrorObject: Error extends Object {
+        /// Where it was made.
+        calls: Option<CallStack>,
+    }
 }
 
 impl ErrorObject {
     /// An error with its `stack`, and its `message` if there is one.
     pub fn new(vm: &mut Vm, prototype: Gc<Object>, message: Option<Gc<JsString>>) -> Gc<ErrorObject> {
+        let calls = CallStack::capture(vm, None);
+        ErrorObject::with_calls(vm, prototype, message, calls)
+    }
+
+    pub fn with_calls(
+        vm: &mut Vm,
+        prototype: Gc<Object>,
+        message: Option<Gc<JsString>>,
+        calls: Option<CallStack>,
+    ) -> Gc<ErrorObject> {
         let object = Object::base_of::<ErrorObject>(vm, prototype);
-        let error = vm.allocate(ErrorObject { object });
-        error.put(vm, vm.names.stack, Property::data(vm.empty_string(), Attributes::HIDDEN));
+        let error = vm.allocate(ErrorObject { object, calls });
+        error.put(vm, vm.names.stack, Property::data(Value::UNDEFINED, Attributes::HIDDEN));
         if let Some(message) = message {
             error.put(vm, vm.names.message, Property::data(message, Attributes::HIDDEN));
         }
-        let stack = vm.stack_trace(error.as_object());
-        error.put(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN));
+        if let Some(calls) = calls {
+            let stack = calls.format(vm, error.as_object());
+            error.put(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN));
+        }
         error
     }
 }
@@ -101,20 +98,11 @@ pub struct Exception {
 }
 
 impl Vm {
-    /// The text of an error's `stack`: its heading, and the calls that are running.
-    pub fn stack_trace(&mut self, error: Gc<Object>) -> Gc<JsString> {
-        let mut stack = self.error_heading(error);
-        for frame in self.visible_activations().take(STACK_TRACE_LIMIT) {
-            stack.push_str(&format!("\n    {}", frame.describe()));
-        }
-        JsString::new(self, stack.chars())
-    }
-
     pub fn throw(&mut self, value: Value) -> Throw {
         if self.thrown.value != Some(value) || value.as_object().is_none() {
             let mut activations = std::mem::take(&mut self.thrown.activations);
             activations.clear();
-            activations.extend(self.visible_activations().take(STACK_TRACE_LIMIT));
+            activations.extend(self.visible_activations().take(REPORTED_CALLS));
             self.thrown = Thrown { value: Some(value), activations, location: None };
         }
         Throw(())
@@ -123,7 +111,7 @@ impl Vm {
     pub(crate) fn terminate(&mut self) -> Throw {
         self.thrown = Thrown {
             value: None,
-            activations: self.visible_activations().take(STACK_TRACE_LIMIT).collect(),
+            activations: self.visible_activations().take(REPORTED_CALLS).collect(),
             location: None,
         };
         Throw(())
@@ -143,7 +131,11 @@ impl Vm {
             None => value.map_or("the script was interrupted".into(), |value| self.describe(value)),
         };
         let thrown = std::mem::take(&mut self.thrown);
-        let stack: Vec<StackFrame> = thrown.activations.iter().map(Activation::describe).collect();
+        // An error that is thrown again by a job, or for a rejection, is shown where it was made.
+        let stack: Vec<StackFrame> = match value.and_then(|value| value.downcast::<ErrorObject>()?.calls) {
+            Some(calls) if thrown.activations.is_empty() => calls.frames().take(REPORTED_CALLS).collect(),
+            _ => thrown.activations.iter().map(Activation::describe).collect(),
+        };
         Exception {
             description,
             location: thrown.location.or(stack.first().map(|frame| frame.location.clone())),
@@ -186,7 +178,7 @@ impl Vm {
     }
 
     /// An own or inherited data property, found without running any JavaScript.
-    fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
+    pub(crate) fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
         loop {
             match object.stored_property(self, key) {
                 Some(property) => return property.as_data(),
@@ -204,7 +196,7 @@ impl Vm {
         self.peek_string(constructor, self.names.name).filter(|name| !name.is_empty())
     }
 
-    fn error_heading(&mut self, error: Gc<Object>) -> StringBuilder {
+    pub(crate) fn error_heading(&mut self, error: Gc<Object>) -> StringBuilder {
         let name = self.peek_string(error, self.names.name).or_else(|| self.constructor_name(error));
         let parts = [name, self.peek_string(error, self.names.message)];
         let mut heading = StringBuilder::new();
@@ -241,6 +233,16 @@ impl Vm {
         if value.as_string().is_some() { format!("\"{shown}\"") } else { shown }
     }
 
+    /// Shows what a loop iterates over, in the same way.
+    pub(crate) fn describe_iterated(&mut self, value: Value) -> String {
+        let is_whole = |activation: &Activation, spelling: &String| {
+            let rest = &activation.code.source.text[activation.location().position as usize..];
+            rest.strip_prefix(spelling.as_bytes()).is_some_and(|rest| rest.starts_with(b")"))
+        };
+        let spelled = self.top_activation().and_then(|top| top.callee_spelling().filter(|each| is_whole(&top, each)));
+        spelled.unwrap_or_else(|| self.describe_quoted(value))
+    }
+
     /// Shows the callee of the call that is running, as the source spells it if it is a chain of names.
     pub(crate) fn describe_callee(&mut self, callee: Value) -> String {
         let spelled = self.top_activation().and_then(|activation| activation.callee_spelling());
@@ -249,15 +251,6 @@ impl Vm {
 }
 
 impl Activation {
-    fn describe(&self) -> StackFrame {
-        StackFrame {
-            function: self.code.literal.name.to_string(),
-            // A coroutine is resumed as if by `new`.
-            is_construct: self.is_construct && self.code.literal.is_constructor(),
-            location: self.location(),
-        }
-    }
-
     /// A call's position is that of the callee's last name, or of `new`.
     fn callee_spelling(&self) -> Option<String> {
         let text = &self.code.source.text;

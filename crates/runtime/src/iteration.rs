@@ -42,9 +42,18 @@ impl Iterable {
     }
 
     pub fn require(vm: &mut Vm, value: Value) -> Completion<Iterable> {
+        Iterable::require_showing(vm, value, Vm::describe_quoted)
+    }
+
+    /// `show` is how the error names a value that is not iterable.
+    pub(crate) fn require_showing(
+        vm: &mut Vm,
+        value: Value,
+        show: fn(&mut Vm, Value) -> String,
+    ) -> Completion<Iterable> {
         let method = if value.is_nullish() { None } else { value.get(vm, vm.names.symbol_iterator)?.as_callable() };
         method.map(|method| Iterable { value, method }).ok_or_else(|| {
-            let shown = vm.describe_quoted(value);
+            let shown = show(vm, value);
             vm.type_error(format!("{shown} is not iterable"))
         })
     }
@@ -165,7 +174,7 @@ impl Vm {
                 return AsyncFromSyncIterator::new(self, iterable).map(Value::from);
             }
         }
-        let shown = self.describe_quoted(value);
+        let shown = self.describe_iterated(value);
         Err(self.type_error(format!("{shown} is not async iterable")))
     }
 

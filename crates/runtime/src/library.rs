@@ -87,6 +87,7 @@ builtins! {
     AsyncDisposableStack,
     AsyncDisposableStackPrototype,
     AsyncDisposableStackDispose,
+    CallSitePrototype,
     Error,
     ErrorPrototype,
     AggregateError,

@@ -3,7 +3,10 @@
 use camshaft_bytecode::Text;
 use camshaft_heap::Gc;
 
-use crate::{Array, Attributes, Completion, Integrity, Iterable, Keys, Object, Property, Value, Vm};
+use crate::shape::Mode;
+use crate::{
+    Array, Attributes, CellType, Completion, ElementsKind, Integrity, Iterable, Keys, Object, Property, Value, Vm,
+};
 
 impl Vm {
     pub(crate) fn append_spread(&mut self, array: Gc<Array>, iterable: Value) -> Completion<()> {
@@ -16,7 +19,23 @@ impl Vm {
             return Ok(());
         }
         let source = source.to_object(self)?;
-        for key in source.own_keys(self)?.iter().filter(|&key| excluded.iter().all(|other| other != key)) {
+        let is_wanted = |key| excluded.iter().all(|other| other != key);
+        let shape = source.shape(self);
+        let fields = (0..shape.property_count()).map(|index| (index, shape.descriptor(index)));
+        if shape.traits.cell_type == CellType::Object
+            && shape.traits.mode == Mode::Fast
+            && shape.traits.elements == ElementsKind::None
+            && fields.clone().all(|(_, field)| !field.attributes.has(Attributes::ACCESSOR))
+        {
+            // No code can run meanwhile, so the shape stands for the list of keys.
+            for (index, field) in fields.filter(|(_, field)| field.attributes.has(Attributes::ENUMERABLE)) {
+                if let Some(value) = source.field(shape.location(index)).filter(|_| is_wanted(field.key)) {
+                    target.put(self, field.key, Property::data(value, Attributes::DEFAULT));
+                }
+            }
+            return Ok(());
+        }
+        for key in source.own_keys(self)?.iter().filter(|&key| is_wanted(key)) {
             let own = source.get_own_property(self, key)?;
             let Some(own) = own.filter(|own| own.attributes.has(Attributes::ENUMERABLE)) else { continue };
             let value = match own.as_data() {

@@ -10,6 +10,8 @@ pub struct Source {
     /// Part of the standard library: hidden from stack traces and from `toString`.
     pub(crate) is_builtin: bool,
     line_starts: OnceLock<Vec<u32>>,
+    /// How many code units come before each block of the text, so that a column on a minified line is quick to find.
+    block_units: OnceLock<Vec<usize>>,
 }
 
 /// A byte position in a source.
@@ -21,7 +23,13 @@ pub struct Location {
 
 impl Source {
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Box<[u8]>>) -> Source {
-        Source { name: name.into(), text: text.into(), is_builtin: false, line_starts: OnceLock::new() }
+        Source {
+            name: name.into(),
+            text: text.into(),
+            is_builtin: false,
+            line_starts: OnceLock::new(),
+            block_units: OnceLock::new(),
+        }
     }
 
     /// The length of the line terminator at `at`, or zero.
@@ -32,6 +40,22 @@ impl Source {
             [0xE2, 0x80, 0xA8 | 0xA9, ..] => 3,
             _ => 0,
         }
+    }
+
+    /// How many UTF-16 code units come before the byte at `at`.
+    fn units_before(&self, at: usize) -> usize {
+        const BLOCK: usize = 1024;
+        let units = |bytes: &[u8]| -> usize {
+            bytes.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+        };
+        let blocks = self.block_units.get_or_init(|| {
+            let ends = self.text.chunks(BLOCK).scan(0, |total, block| {
+                *total += if block.is_ascii() { block.len() } else { units(block) };
+                Some(*total)
+            });
+            std::iter::once(0).chain(ends).collect()
+        });
+        blocks[at / BLOCK] + units(&self.text[at - at % BLOCK..at])
     }
 
     fn line_starts(&self) -> &[u32] {
@@ -58,9 +82,7 @@ impl Location {
     /// Both from 1. Columns count UTF-16 code units.
     pub fn line_and_column(&self) -> (usize, usize) {
         let (line, before) = self.locate();
-        let units =
-            self.source.text[before].iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0));
-        (line, 1 + units.sum::<usize>())
+        (line, 1 + self.source.units_before(before.end) - self.source.units_before(before.start))
     }
 
     /// The text of the line, before the position and from it on.

@@ -86,7 +86,9 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (ImportDynamically, &[specifier, options]) => return vm.import_dynamically(specifier, options),
         (ImportMeta, []) => return vm.import_meta(),
 
-        (GetIteratorMethod, &[value]) => return Ok(Iterable::require(vm, value)?.method.into()),
+        (GetIteratorMethod, &[value]) => {
+            return Ok(Iterable::require_showing(vm, value, Vm::describe_iterated)?.method.into());
+        }
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
         (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
         (AppendSpread, &[array, iterable]) => vm.append_spread(cell(array), iterable)?,
