@@ -54,13 +54,13 @@ const fn restricted(name: &'static str) -> Definition {
 }
 
 fn throw_type_error(vm: &mut Vm, args: Args) -> Completion {
-    // Old code reads `caller` and `arguments` of sloppy functions, which inherit these accessors.
+    // Old code reads `caller` and `arguments` of sloppy functions, which inherit these accessors. It is told nothing.
     if args
         .this()
         .downcast::<Function>()
         .is_some_and(|function| function.is_constructor() && !function.literal().is_strict)
     {
-        return Ok(Value::NULL);
+        return Ok(Value::UNDEFINED);
     }
     Err(vm.type_error(
         "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments \

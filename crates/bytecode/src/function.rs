@@ -122,6 +122,8 @@ pub struct Bytecode {
     /// Inner handlers come before those that enclose them.
     pub handlers: Box<[Handler]>,
     pub positions: PositionTable,
+    /// The parts of a sloppy function's source that are strict: its classes, whose heritage and keys it evaluates.
+    pub strict_spans: Box<[Range<u32>]>,
     /// The offsets of the `Wide` prefixes.
     pub(crate) wide: Box<[u32]>,
 }

@@ -30,6 +30,18 @@ impl Emitter<'_, '_> {
         }
         let name = class.name.map_or(name, FunctionName::Known);
         let was_strict = std::mem::replace(&mut self.is_strict, true);
+        let is_inert = |member: &ClassMember| {
+            !matches!(
+                member.kind,
+                ClassMemberKind::Method(PropertyKey::Computed(_), _)
+                    | ClassMemberKind::Field(PropertyKey::Computed(_), _)
+            )
+        };
+        let has_expressions = class.heritage.is_some_and(|heritage| !matches!(heritage, Expr::Identifier(_)))
+            || !class.members.iter().all(is_inert);
+        if !was_strict && has_expressions {
+            self.strict_spans.push(class.start..class.end);
+        }
         self.in_scope(class.scope, |e| {
             let heritage = class.heritage.map(|heritage| e.value(heritage));
             e.in_scope(class.body_scope, |e| e.class_body(class, name, heritage, dst));

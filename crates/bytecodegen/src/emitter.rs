@@ -4,6 +4,7 @@
 //! pops whatever a piece of code pushed.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use camshaft_bytecode::{Builder, ConstantIndex, Label, Opcode, Operands, Register, RegisterRange, RuntimeFunction};
 use camshaft_syntax::scope::{ScopeId, Scopes};
@@ -53,6 +54,7 @@ pub(crate) struct Emitter<'u, 't> {
     is_observable: Vec<bool>,
     pub local_count: u32,
     pub is_strict: bool,
+    pub strict_spans: Vec<Range<u32>>,
 
     /// The innermost scope, or `None` before the first is entered.
     pub scope: Option<ScopeId>,
@@ -121,6 +123,7 @@ impl<'u, 't> Emitter<'u, 't> {
             is_observable: Vec::new(),
             local_count: 0,
             is_strict,
+            strict_spans: Vec::new(),
             scope: outer,
             outer_depth: outer.map_or(0, |outer| scopes[outer].depth),
             scope_registers: Vec::new(),

@@ -133,7 +133,9 @@ impl Emitter<'_, '_> {
             self.code = bytecode::Builder::new();
         }
         self.emit(Opcode::ReturnUndefined, ());
-        Arc::new(self.code.finish(parameter_count, self.local_count))
+        let mut bytecode = self.code.finish(parameter_count, self.local_count);
+        bytecode.strict_spans = self.strict_spans.into();
+        Arc::new(bytecode)
     }
 
     /// Evaluates `expr`, giving it `name` if it is an anonymous function or class.

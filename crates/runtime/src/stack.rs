@@ -168,6 +168,9 @@ impl Vm {
 
     /// Whether the code that called the runtime is strict.
     pub(crate) fn is_strict(&self) -> bool {
-        self.top_activation().is_some_and(|activation| activation.code.literal.is_strict)
+        self.top_activation().is_some_and(|activation| {
+            let spans = &activation.code.bytecode().strict_spans;
+            activation.code.literal.is_strict || spans.iter().any(|span| span.contains(&activation.location().position))
+        })
     }
 }
