@@ -30,6 +30,7 @@ crate::indexed_enum! {
         AsyncGeneratorRequest,
         Resource,
         HostData,
+    WeakCell,
         String,
         Symbol,
         BigInt,
@@ -56,6 +57,13 @@ crate::indexed_enum! {
         StringIterator,
         RegExpStringIterator,
         RawJson,
+/// A `Map`, `Set`, `WeakMap` or `WeakSet`.
+Collection,
+CollectionIterator,
+WeakRef,
+FinalizationRegistry,
+Proxy,
+CallableProxy,
         Function,
         NativeFunction,
         BoundFunction,
@@ -64,7 +72,7 @@ crate::indexed_enum! {
 
 impl CellType {
     pub const FIRST_OBJECT: CellType = CellType::Object;
-    pub const FIRST_CALLABLE: CellType = CellType::Function;
+    pub const FIRST_CALLABLE: CellType = CellType::CallableProxy;
 }
 
 /// An index into a runtime's table of shapes.

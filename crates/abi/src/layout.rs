@@ -19,6 +19,8 @@ pub mod store {
     pub const POINTER_FREE: u8 = 2;
     /// Its header has moved forward within its cell.
     pub const TRIMMED: u8 = 4;
+    /// A hash table whose entries live only as long as their keys.
+    pub const WEAK: u8 = 8;
 }
 
 pub mod string {

@@ -5,6 +5,7 @@
 
 mod array;
 mod async_iteration;
+mod bigint;
 mod binary;
 mod boolean;
 mod construction;
@@ -17,12 +18,14 @@ mod generator;
 mod global;
 mod iteration;
 mod json;
+mod keyed;
 mod math;
 mod number;
 mod object;
 mod position;
 mod promise;
 mod protector;
+mod proxy;
 mod regexp;
 mod self_hosting;
 mod sort;
@@ -31,6 +34,7 @@ mod state;
 mod string;
 mod symbol;
 mod uri;
+mod weak_ref;
 
 use camshaft_runtime::{Builtin, BuiltinObject, CORE_CLASSES, Library, with_class};
 
@@ -44,6 +48,8 @@ pub static LIBRARY: Library = Library {
         let classes = with_class::<string::StringIterator>(classes);
         let classes = with_class::<regexp::RegExpStringIterator>(classes);
         let classes = with_class::<binary::DataView>(classes);
+        let classes = with_class::<keyed::CollectionIterator>(classes);
+        let classes = with_class::<weak_ref::WeakRef>(classes);
         let classes = with_class::<json::RawJson>(classes);
         with_class::<date::Date>(classes)
     },
@@ -153,5 +159,24 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         Float32ArrayPrototype => &typed_kinds::FLOAT32.prototype,
         Float64Array => &typed_kinds::FLOAT64.constructor,
         Float64ArrayPrototype => &typed_kinds::FLOAT64.prototype,
+        BigInt => &bigint::BIGINT.constructor,
+        BigIntPrototype => &bigint::BIGINT.prototype,
+        Map => &keyed::MAP.constructor,
+        MapPrototype => &keyed::MAP.prototype,
+        MapEntries => &keyed::MAP_ENTRIES,
+        MapIteratorPrototype => &keyed::MAP_ITERATOR_PROTOTYPE,
+        Set => &keyed::SET.constructor,
+        SetPrototype => &keyed::SET.prototype,
+        SetValues => &keyed::SET_VALUES,
+        SetIteratorPrototype => &keyed::SET_ITERATOR_PROTOTYPE,
+        WeakMap => &keyed::WEAK_MAP.constructor,
+        WeakMapPrototype => &keyed::WEAK_MAP.prototype,
+        WeakSet => &keyed::WEAK_SET.constructor,
+        WeakSetPrototype => &keyed::WEAK_SET.prototype,
+        WeakRef => &weak_ref::WEAK_REF.constructor,
+        WeakRefPrototype => &weak_ref::WEAK_REF.prototype,
+        FinalizationRegistry => &weak_ref::REGISTRY.constructor,
+        FinalizationRegistryPrototype => &weak_ref::REGISTRY.prototype,
+        Proxy => &proxy::CONSTRUCTOR,
     }
 }

@@ -75,8 +75,12 @@ fn key_for(vm: &mut Vm, args: Args) -> Completion {
         let shown = vm.describe(args.get(0));
         return Err(vm.type_error(format!("{shown} is not a symbol")));
     };
-    let key = symbol.description.filter(|key| vm.state::<State>().symbol_registry.get(key) == Some(&symbol));
-    Ok(key.map_or(Value::UNDEFINED, Value::from))
+    Ok(registry_key(vm, symbol).map_or(Value::UNDEFINED, Value::from))
+}
+
+/// <https://tc39.es/ecma262/#sec-keyforsymbol>
+pub fn registry_key(vm: &mut Vm, symbol: Gc<Symbol>) -> Option<Gc<JsString>> {
+    symbol.description.filter(|key| vm.state::<State>().symbol_registry.get(key) == Some(&symbol))
 }
 
 fn this_symbol(vm: &mut Vm, args: Args) -> Completion<Gc<Symbol>> {

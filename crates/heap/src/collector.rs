@@ -44,7 +44,8 @@ impl Heap {
 
         let work_list = std::mem::take(&mut self.work_list);
         let by_id = NonNull::from(by_id);
-        let mut tracer = Tracer { classes: self.classes, work_list, generation, by_id, outside_bytes: 0 };
+        let mut tracer =
+            Tracer { classes: self.classes, work_list, generation, by_id, outside_bytes: 0, deferred: Vec::new() };
         self.drain_barrier_buffer();
         self.context.allocators.fill(Default::default());
         match generation {

@@ -41,6 +41,7 @@ pub struct Tracer {
     /// The cells that headers name by a 32-bit id. They are all old, so only a full collection follows ids.
     pub(crate) by_id: NonNull<[usize]>,
     pub(crate) outside_bytes: usize,
+    pub(crate) deferred: Vec<Gc<Header>>,
 }
 
 impl Tracer {
@@ -70,6 +71,16 @@ impl Tracer {
         self.generation == Generation::Minor
     }
 
+    /// Sets aside a cell that has weak pointers, for the collection's owner to deal with.
+    pub fn defer<T>(&mut self, cell: Gc<T>) {
+        self.deferred.push(cell.erase());
+    }
+
+    /// The live cells with weak pointers that have been found so far.
+    pub fn deferred(&self) -> &[Gc<Header>] {
+        &self.deferred
+    }
+
     /// Counts memory that the cell being traced owns outside the heap.
     pub fn report_outside(&mut self, bytes: usize) {
         self.outside_bytes += bytes;
@@ -97,6 +108,11 @@ impl Tracer {
 
     /// Marks all that can be reached from what has been marked.
     pub fn drain(&mut self) {
+        self.drain_watching(|_, _| {});
+    }
+
+    /// The same, showing `watch` each cell that is reached.
+    pub fn drain_watching(&mut self, mut watch: impl FnMut(&mut Tracer, Gc<Header>)) {
         // Cells wait in a short queue after they are prefetched, since marking is otherwise a chain of cache misses.
         const DEPTH: usize = 8;
         let mut queue = [None; DEPTH];
@@ -112,7 +128,9 @@ impl Tracer {
             if let Some(cell) = std::mem::replace(&mut queue[next % DEPTH], incoming) {
                 waiting -= 1;
                 // SAFETY: only live cells are marked.
-                self.visit(unsafe { Gc::from_pointer(cell) }, large::prefix_of(cell).is_some());
+                let live = unsafe { Gc::from_pointer(cell) };
+                self.visit(live, large::prefix_of(cell).is_some());
+                watch(self, live);
             }
             next += 1;
         }

@@ -152,7 +152,10 @@ impl Vm {
     pub(crate) fn call_native(&mut self) -> Completion {
         let frame = self.top_frame();
         let args = Args { frame, new_target: frame.is_construct().then(|| self.new_target()) };
-        (args.callee().native.function)(self, args)
+        match frame.callee().downcast::<crate::Proxy>() {
+            Some(proxy) => proxy.invoke(self, args),
+            None => (args.callee().native.function)(self, args),
+        }
     }
 
     /// The target of the `new` that has just entered its callee.

@@ -16,7 +16,7 @@ use crate::realm::Realm;
 use crate::scope::ScopeDescriptor;
 use crate::tiering::Tiers;
 use crate::watchpoints::Fact;
-use crate::{Completion, HeapCell, Source, Store, Value, Vm, cell, set};
+use crate::{BigInt, Chars, Completion, HeapCell, Source, Store, Value, Vm, cell, set};
 
 cell! {
     pub(crate) struct FunctionCode: FunctionCode {
@@ -169,10 +169,10 @@ impl FunctionCode {
             Constant::Boolean(value) => (*value).into(),
             Constant::Number(number) => (*number).into(),
             Constant::String(text) => vm.intern(text.into()).into(),
-            Constant::BigInt(_) => return Err(vm.syntax_error("BigInt is not supported yet")),
             Constant::Function(literal) => {
                 FunctionCode::new(vm, literal.clone(), self.source.clone(), self.realm).into()
             }
+            Constant::BigInt(digits) => BigInt::from_text(vm, Chars::Latin1(digits.as_bytes()))?.into(),
             Constant::Scope(layout) => ScopeDescriptor::new(vm, layout.clone()).into(),
             Constant::Keys(keys) => store(vm, keys, |vm, key| Ok(Some(vm.intern(key.into()).into())))?,
             Constant::Elements(elements) => {

@@ -29,6 +29,8 @@ pub const CORE_CLASSES: ClassTable = {
     add!(Store, Bytes, Shape, PropertyCell, Accessor, Scope, ScopeDescriptor, FunctionCode, FeedbackVector);
     add!(OptimizedCode, Enumerator, OpaqueConstant, RegExpProgram, Realm, JsString, Symbol, Array, MappedArguments);
     add!(ErrorObject, PrimitiveWrapper, StringWrapper, RegExp, ArrayBuffer, TypedArray);
+    add!(BigInt, Collection, WeakCell, FinalizationRegistry, Proxy);
+    classes[CellType::CallableProxy as usize] = CellClass::of::<Proxy>();
     add!(HostData, Function, NativeFunction, BoundFunction);
     add!(Promise, promise::PendingReaction, Coroutine, coroutine::Request, AsyncFromSyncIterator);
     add!(ResourceStack, disposal::Resource, module::Namespace);
@@ -55,9 +57,13 @@ impl Vm {
         self.trace_roots(tracer);
         tracer.drain();
         if generation == Generation::Full {
+            weak::mark_ephemerons(tracer);
             self.shapes.mark_retained(tracer);
             tracer.drain();
             self.tiering.mark_useful_code(tracer);
+            // What was kept for the sake of caches and code may include keys.
+            weak::mark_ephemerons(tracer);
+            self.clear_weak_references(tracer);
             self.prune_weak_tables();
         }
         let statistics = self.heap.finish_collection(collection);
@@ -78,6 +84,7 @@ impl Vm {
         self.roots.trace(tracer);
         self.realms.trace(tracer);
         self.thrown.trace(tracer);
+        self.weak.trace(tracer);
         self.jobs.trace(tracer);
         self.modules.trace(tracer);
         self.tiering.trace(tracer);
@@ -92,6 +99,7 @@ impl Vm {
         self.megamorphic.clear();
         self.watchpoints.prune();
         self.regexps.prune();
+        self.elementless_prototype.set(None);
         self.atoms.prune();
         self.shapes.prune();
     }

@@ -24,6 +24,7 @@ impl Value {
             Unpacked::Boolean(value) => value,
             Unpacked::Number(number) => number != 0.0 && !number.is_nan(),
             Unpacked::String(string) => !string.is_empty(),
+            Unpacked::BigInt(bigint) => !bigint.is_zero(),
             Unpacked::Symbol(_) | Unpacked::Object(_) => true,
         }
     }
@@ -38,6 +39,17 @@ impl Value {
         self.as_number().map_or_else(|| self.convert_to_number(vm), Ok)
     }
 
+    /// A number or a BigInt.
+    #[inline]
+    pub fn to_numeric(self, vm: &mut Vm) -> Completion {
+        let primitive = self.to_primitive(vm, Hint::Number)?;
+        if primitive.as_number().is_some() || primitive.downcast::<crate::BigInt>().is_some() {
+            Ok(primitive)
+        } else {
+            primitive.convert_to_number(vm).map(Value::from)
+        }
+    }
+
     fn convert_to_number(self, vm: &mut Vm) -> Completion<f64> {
         match self.unpack() {
             Unpacked::Undefined => Ok(f64::NAN),
@@ -46,6 +58,7 @@ impl Value {
             Unpacked::Number(number) => Ok(number),
             Unpacked::String(string) => Ok(string_to_number(string.chars(vm))),
             Unpacked::Symbol(_) => Err(vm.type_error("Cannot convert a Symbol value to a number")),
+            Unpacked::BigInt(_) => Err(vm.type_error("Cannot convert a BigInt value to a number")),
             Unpacked::Object(object) => object.to_primitive(vm, Hint::Number)?.to_number(vm),
         }
     }
@@ -86,6 +99,7 @@ impl Value {
             Unpacked::Boolean(false) => vm.names.false_,
             Unpacked::Number(number) => return Ok(vm.number_to_string(number)),
             Unpacked::String(string) => return Ok(string),
+            Unpacked::BigInt(bigint) => return Ok(bigint.to_text(vm, 10)),
             Unpacked::Symbol(_) => return Err(vm.type_error("Cannot convert a Symbol value to a string")),
             Unpacked::Object(object) => return object.to_primitive(vm, Hint::String)?.to_string(vm),
         };
@@ -114,6 +128,7 @@ impl Value {
             Unpacked::Number(_) => Builtin::NumberPrototype,
             Unpacked::String(_) => Builtin::StringPrototype,
             Unpacked::Symbol(_) => Builtin::SymbolPrototype,
+            Unpacked::BigInt(_) => Builtin::BigIntPrototype,
             Unpacked::Undefined | Unpacked::Null | Unpacked::Object(_) => return None,
         };
         Some(vm.builtin(prototype))

@@ -207,6 +207,7 @@ impl Value {
             Unpacked::Boolean(_) => Seen::BOOLEAN,
             Unpacked::String(_) => Seen::STRING,
             Unpacked::Symbol(_) => Seen::SYMBOL,
+            Unpacked::BigInt(_) => Seen::BIGINT,
             Unpacked::Object(_) => Seen::OBJECT,
         }
     }

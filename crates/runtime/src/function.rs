@@ -172,24 +172,32 @@ impl Function {
 
 pub type NativeFn = fn(&mut Vm, Args) -> Completion;
 
+/// Does what an iterator's `next` does without making a result object, or gives `None` for a receiver of another kind.
+pub type NativeStep = fn(&mut Vm, Gc<Object>) -> Option<Completion<Option<Value>>>;
+
 /// The unchanging part of a native function.
 #[derive(Clone, Copy)]
 pub struct Native {
     pub name: &'static str,
     pub length: u8,
     pub(crate) function: NativeFn,
+    pub(crate) step: Option<NativeStep>,
     intrinsic: Intrinsic,
     is_constructor: bool,
 }
 
 impl Native {
     pub const fn new(name: &'static str, length: u8, function: NativeFn) -> Native {
-        Native { name, length, function, intrinsic: Intrinsic::None, is_constructor: false }
+        Native { name, length, function, step: None, intrinsic: Intrinsic::None, is_constructor: false }
     }
 
     /// Under `new` it has an [`Args::new_target`], and must make and return its own object.
     pub const fn constructor(name: &'static str, length: u8, function: NativeFn) -> Native {
         Native { is_constructor: true, ..Native::new(name, length, function) }
+    }
+
+    pub const fn stepping(self, step: NativeStep) -> Native {
+        Native { step: Some(step), ..self }
     }
 
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Native {

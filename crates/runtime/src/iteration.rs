@@ -75,6 +75,24 @@ impl Iterable {
         Ok(())
     }
 
+    /// Visits the first two elements of each value.
+    ///
+    /// <https://tc39.es/ecma262/#sec-add-entries-from-iterable>
+    pub fn for_each_entry(
+        self,
+        vm: &mut Vm,
+        mut visit: impl FnMut(&mut Vm, Value, Value) -> Completion<()>,
+    ) -> Completion<()> {
+        self.for_each(vm, |vm, entry| {
+            let Some(entry) = entry.as_object() else {
+                let shown = vm.describe(entry);
+                return Err(vm.type_error(format!("Iterator value {shown} is not an entry object")));
+            };
+            let (key, value) = (entry.get(vm, 0)?, entry.get(vm, 1)?);
+            visit(vm, key, value)
+        })
+    }
+
     /// Hands each value to `take`, which runs no JavaScript.
     pub(crate) fn drain(self, vm: &mut Vm, mut take: impl FnMut(&mut Vm, Value)) -> Completion<()> {
         if let Some(array) = self.value.downcast::<Array>()
@@ -124,6 +142,12 @@ impl IteratorRecord {
 
     /// <https://tc39.es/ecma262/#sec-iteratorstepvalue>
     pub fn step_value(self, vm: &mut Vm) -> Completion<Option<Value>> {
+        if let Some(step) = self.next.downcast::<crate::NativeFunction>().and_then(|next| next.native.step)
+            && let Some(value) = step(vm, self.iterator)
+        {
+            vm.poll_interrupt()?;
+            return value;
+        }
         self.step(vm)?.map(|result| result.get(vm, vm.names.value)).transpose()
     }
 

@@ -4,6 +4,7 @@
 //! Values and [`Gc`] pointers are plain `Copy` data, safe on the machine stack. Rust's own heap is not scanned: in place
 //! of a `Vec` of values use a [`List`], and capture none in a boxed closure.
 
+mod bigint;
 mod cache;
 mod call;
 mod cell;
@@ -22,6 +23,7 @@ mod interrupt;
 mod iteration;
 mod jobs;
 mod key;
+mod keyed;
 mod library;
 mod literal;
 mod module;
@@ -46,12 +48,14 @@ mod tiering;
 mod value;
 mod vm;
 mod watchpoints;
+mod weak;
 
 pub use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic, TypedKind};
 pub use camshaft_bytecode::ResumeMode;
 pub use camshaft_bytecodegen::DynamicFunctionKind;
 pub use camshaft_heap::{ClassTable, Field, Gc, Generation, Heap, Trace, Tracer};
 
+pub use bigint::BigInt;
 pub use call::Args;
 pub use cell::HeapCell;
 pub use collection::{CORE_CLASSES, with_class};
@@ -65,12 +69,13 @@ pub use iteration::{
     AsyncFromSyncIterator, Iterable, IteratorRecord, create_iterator_result, iterator_result, require_iterator_result,
 };
 pub use key::{PropertyKey, Symbol};
+pub use keyed::{Collection, CollectionKind};
 pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};
 pub use module::ModuleLoader;
 pub use names::Names;
 pub use object::{
     Accessor, Array, ArrayBuffer, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor,
-    StringWrapper, TypedArray,
+    Proxy, StringWrapper, TypedArray,
 };
 pub use options::Options;
 pub use promise::{Capability, Continuation, Promise, Settlement};
@@ -84,3 +89,4 @@ pub use string::{Chars, JsString, StringBuilder, too_long};
 pub use tiering::{Event, Tier};
 pub use value::{Completion, Throw, Unpacked, Value};
 pub use vm::Vm;
+pub use weak::{FinalizationRegistry, WeakCell};

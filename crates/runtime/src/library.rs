@@ -131,6 +131,25 @@ builtins! {
     Float32ArrayPrototype,
     Float64Array,
     Float64ArrayPrototype,
+    BigInt,
+    BigIntPrototype,
+    Map,
+    MapPrototype,
+    MapEntries,
+    MapIteratorPrototype,
+    Set,
+    SetPrototype,
+    SetValues,
+    SetIteratorPrototype,
+    WeakMap,
+    WeakMapPrototype,
+    WeakSet,
+    WeakSetPrototype,
+    WeakRef,
+    WeakRefPrototype,
+    FinalizationRegistry,
+    FinalizationRegistryPrototype,
+    Proxy,
 }
 
 #[derive(Clone, Copy)]
@@ -208,6 +227,7 @@ impl Name {
 #[derive(Clone, Copy)]
 enum Contents {
     Method(Native),
+    KnownMethod(&'static Native),
     Accessor(Option<Native>, Option<Native>),
     Number(f64),
     Text(&'static str),
@@ -231,6 +251,11 @@ impl Definition {
 
     pub const fn method(name: &'static str, length: u8, function: NativeFn) -> Definition {
         Definition::new(name, Attributes::HIDDEN, Contents::Method(Native::new(name, length, function)))
+    }
+
+    /// A method that a fast path can recognize by the address of `native`.
+    pub const fn native(native: &'static Native) -> Definition {
+        Definition::new(native.name, Attributes::HIDDEN, Contents::KnownMethod(native))
     }
 
     /// A method that generated code knows.
@@ -281,7 +306,7 @@ impl Definition {
 
     pub(crate) fn instantiate(&'static self, vm: &mut Vm) -> Value {
         match &self.contents {
-            Contents::Method(native) => NativeFunction::new(vm, native, None).into(),
+            Contents::Method(native) | &Contents::KnownMethod(native) => NativeFunction::new(vm, native, None).into(),
             Contents::Accessor(getter, setter) => {
                 let [getter, setter] = [getter, setter]
                     .map(|half| half.as_ref().map(|native| NativeFunction::new(vm, native, None).as_object()));

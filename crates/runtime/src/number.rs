@@ -62,21 +62,27 @@ pub fn parse_decimal_prefix(chars: Chars) -> Option<(f64, usize)> {
     Some((value.ok()?, end))
 }
 
+/// The radix that a prefix such as `0x` gives, and the text after it.
+pub(crate) fn split_radix_prefix(chars: Chars<'_>) -> Option<(u32, Chars<'_>)> {
+    let radix = match (chars.get(0)?, chars.get(1)? | 0x20) {
+        (0x30, 0x78) => 16,
+        (0x30, 0x6F) => 8,
+        (0x30, 0x62) => 2,
+        _ => return None,
+    };
+    Some((radix, chars.slice(2..chars.len())))
+}
+
 /// <https://tc39.es/ecma262/#sec-stringtonumber>
 pub fn string_to_number(chars: Chars) -> f64 {
     let chars = chars.trim_start().trim_end();
-    let radix = match (chars.get(0), chars.get(1).map(|unit| unit | 0x20)) {
-        (None, _) => return 0.0,
-        (Some(0x30), Some(0x78)) => 16,
-        (Some(0x30), Some(0x6F)) => 8,
-        (Some(0x30), Some(0x62)) => 2,
-        _ => {
-            return parse_decimal_prefix(chars)
-                .filter(|&(_, end)| end == chars.len())
-                .map_or(f64::NAN, |(value, _)| value);
-        }
+    if chars.is_empty() {
+        return 0.0;
+    }
+    let Some((radix, digits)) = split_radix_prefix(chars) else {
+        return parse_decimal_prefix(chars).filter(|&(_, end)| end == chars.len()).map_or(f64::NAN, |(value, _)| value);
     };
-    let digits = chars.iter().skip(2).map(|unit| char::from_u32(unit.into()).and_then(|digit| digit.to_digit(radix)));
+    let digits = digits.iter().map(|unit| char::from_u32(unit.into()).and_then(|digit| digit.to_digit(radix)));
     if chars.len() > 2 && digits.clone().all(|digit| digit.is_some()) {
         parse_power_of_two_digits(digits.flatten(), radix)
     } else {

@@ -6,7 +6,7 @@ use camshaft_abi::value::wrap_to_i32;
 use camshaft_bytecode::{BinaryOp, CompareOp, UnaryOp};
 
 use crate::number::{modulo, power};
-use crate::{BoundFunction, Builtin, Completion, Hint, Object, Unpacked, Value, Vm};
+use crate::{BigInt, BoundFunction, Builtin, Completion, Hint, Object, Unpacked, Value, Vm};
 
 /// <https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator>
 #[inline(always)]
@@ -19,7 +19,13 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut lhs: Value, mut rhs: Value) -> Comp
             return Ok(lhs.concat(vm, rhs)?.into());
         }
     }
-    let (a, b) = (lhs.to_number(vm)?, rhs.to_number(vm)?);
+    let (lhs, rhs) = (lhs.to_numeric(vm)?, rhs.to_numeric(vm)?);
+    let (Some(a), Some(b)) = (lhs.as_number(), rhs.as_number()) else {
+        return match (lhs.downcast::<BigInt>(), rhs.downcast::<BigInt>()) {
+            (Some(a), Some(b)) => a.binary(vm, op, &b).map(Value::from),
+            _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
+        };
+    };
     let (x, y) = (|| wrap_to_i32(a), || wrap_to_i32(b));
     Ok(match op {
         BinaryOp::Add => (a + b).into(),
@@ -39,6 +45,10 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut lhs: Value, mut rhs: Value) -> Comp
 
 #[inline(always)]
 pub fn unary(vm: &mut Vm, op: UnaryOp, operand: Value) -> Completion {
+    let operand = operand.to_numeric(vm)?;
+    if let Some(bigint) = operand.downcast::<BigInt>().filter(|_| op != UnaryOp::ToNumber) {
+        return bigint.unary(vm, op).map(Value::from);
+    }
     let number = operand.to_number(vm)?;
     Ok(match op {
         UnaryOp::Increment => (number + 1.0).into(),
@@ -67,6 +77,10 @@ fn order(vm: &mut Vm, lhs: Value, rhs: Value) -> Completion<Option<Ordering>> {
     let (lhs, rhs) = (lhs.to_primitive(vm, Hint::Number)?, rhs.to_primitive(vm, Hint::Number)?);
     if let (Some(a), Some(b)) = (lhs.as_string(), rhs.as_string()) {
         return Ok(Some(a.chars(vm).cmp(&b.chars(vm))));
+    } else if let Some(bigint) = lhs.downcast::<BigInt>() {
+        return bigint.compare_with(vm, rhs);
+    } else if let Some(bigint) = rhs.downcast::<BigInt>() {
+        return Ok(bigint.compare_with(vm, lhs)?.map(Ordering::reverse));
     }
     Ok(lhs.to_number(vm)?.partial_cmp(&rhs.to_number(vm)?))
 }
@@ -77,7 +91,14 @@ impl Value {
     pub fn strict_equals(self, vm: &mut Vm, other: Value) -> bool {
         match (self.as_number(), other.as_number()) {
             (Some(a), Some(b)) => a == b,
-            _ => self == other || self.as_string().zip(other.as_string()).is_some_and(|(a, b)| a.equals(vm, &b)),
+            _ => {
+                self == other
+                    || self.as_string().zip(other.as_string()).is_some_and(|(a, b)| a.equals(vm, &b))
+                    || self
+                        .downcast::<BigInt>()
+                        .zip(other.downcast::<BigInt>())
+                        .is_some_and(|(a, b)| a.compare(&b).is_eq())
+            }
         }
     }
 
@@ -104,6 +125,7 @@ impl Value {
             (Object(object), _) => object.to_primitive(vm, Hint::Default)?.loosely_equals(vm, other),
             (_, Object(_)) => other.loosely_equals(vm, self),
             (Symbol(_), _) | (_, Symbol(_)) => Ok(self == other),
+            (BigInt(_), _) | (_, BigInt(_)) => Ok(order(vm, self, other)? == Some(Ordering::Equal)),
             _ => Ok(self.to_number(vm)? == other.to_number(vm)?),
         }
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use camshaft_abi::cell::{CellType, ElementsKind, GcState, Header};
-use camshaft_abi::layout::store::{POINTER_FREE, TRIMMED, VALUES};
+use camshaft_abi::layout::store::{POINTER_FREE, TRIMMED, VALUES, WEAK};
 use camshaft_abi::value::FieldType;
 use camshaft_heap::{Gc, Heap, Trace, Tracer};
 
@@ -154,7 +154,9 @@ impl Store {
 impl Trace for Store {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
-        if !self.header.has(POINTER_FREE) {
+        if self.header.has(WEAK) && !tracer.follows_weak() {
+            tracer.defer(self.gc());
+        } else if !self.header.has(POINTER_FREE) {
             // The work list is a stack, so this order visits a store's referents first to last.
             self.cells().iter().rev().for_each(|cell| cell.get().trace(tracer));
         }

@@ -3,8 +3,10 @@
 //! It is one store: two counts, the buckets, and then each entry's key, value and link. Every word is a value or a
 //! hole, so the table needs no tracing or barrier of its own.
 
+use std::ops::Range;
+
 use camshaft_abi::value::SMI_TAG;
-use camshaft_heap::{Gc, Heap};
+use camshaft_heap::{Gc, Heap, Trace, Tracer};
 
 use crate::{Store, Value, Vm};
 
@@ -20,6 +22,41 @@ pub struct Table(pub Gc<Store>);
 #[derive(Clone, Copy)]
 pub struct Entry(usize);
 
+/// A place in the order of insertion, which outlasts removals and [`Table::retire`].
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    table: Table,
+    position: usize,
+}
+
+impl Cursor {
+    /// Moves past the next entry, and gives its key and value.
+    #[inline]
+    pub fn advance(&mut self) -> Option<(Value, Value)> {
+        while let Some(successor) = self.table.0.get_cell(LIVE) {
+            self.position = self.table.entries_in(0..self.position.min(self.table.used())).count();
+            self.table = Table(successor);
+        }
+        let table = self.table;
+        self.position = table.next_live(self.position);
+        let entry = (self.position < table.used()).then(|| table.entry_at(self.position))?;
+        self.position += 1;
+        Some((table.key(entry), table.value(entry)))
+    }
+}
+
+impl Trace for Table {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.0);
+    }
+}
+
+impl Trace for Cursor {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.table.trace(tracer);
+    }
+}
+
 /// The hash of a key that is equal only to its own bits.
 pub fn hash_bits(key: Value) -> u32 {
     (key.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
@@ -30,7 +67,8 @@ impl Table {
         Table(Store::new(vm, BUCKETS + (1 + ENTRY_WORDS) * capacity.next_power_of_two().max(4)))
     }
 
-    fn capacity(self) -> usize {
+    #[inline]
+    pub(crate) fn capacity(self) -> usize {
         (self.0.capacity() - BUCKETS) / (1 + ENTRY_WORDS)
     }
 
@@ -46,6 +84,7 @@ impl Table {
         self.0.set(heap, index, unsafe { Value::from_bits(SMI_TAG | word) });
     }
 
+    #[inline]
     fn bucket(self, hash: u32) -> usize {
         BUCKETS + (hash as usize & (self.capacity() - 1))
     }
@@ -60,7 +99,7 @@ impl Table {
 
     /// Whether the next insertion will rebuild the table.
     pub fn is_full(self) -> bool {
-        self.word(USED) as usize == self.capacity()
+        self.used() == self.capacity()
     }
 
     #[inline]
@@ -93,7 +132,9 @@ impl Table {
         table
     }
 
-    fn append(self, heap: &mut Heap, key: Value, value: Value, flags: u8, hash: u32) {
+    /// Adds a key that is not there yet, to a table that is not full.
+    #[inline]
+    pub(crate) fn append(self, heap: &mut Heap, key: Value, value: Value, flags: u8, hash: u32) {
         let (used, bucket) = (self.word(USED), self.bucket(hash));
         let at = BUCKETS + self.capacity() + ENTRY_WORDS * used as usize;
         self.0.set(heap, at, key);
@@ -117,9 +158,39 @@ impl Table {
 
     /// The live entries, oldest first.
     pub fn entries(self) -> impl Iterator<Item = Entry> {
-        let first = BUCKETS + self.capacity();
-        let all = (0..self.word(USED) as usize).map(move |index| Entry(first + ENTRY_WORDS * index));
-        all.filter(move |entry| self.0.get(entry.0).is_some())
+        self.entries_in(0..self.used())
+    }
+
+    fn entries_in(self, positions: Range<usize>) -> impl Iterator<Item = Entry> {
+        positions.map(move |position| self.entry_at(position)).filter(move |entry| self.0.get(entry.0).is_some())
+    }
+
+    #[inline]
+    fn used(self) -> usize {
+        self.word(USED) as usize
+    }
+
+    #[inline]
+    fn entry_at(self, position: usize) -> Entry {
+        Entry(BUCKETS + self.capacity() + ENTRY_WORDS * position)
+    }
+
+    /// The position of the first live entry from `start` on, or else of the next one to be added.
+    #[inline]
+    pub(crate) fn next_live(self, start: usize) -> usize {
+        (start..self.used()).find(|&position| self.0.get(self.entry_at(position).0).is_some()).unwrap_or(self.used())
+    }
+
+    pub(crate) fn cursor(self, position: usize) -> Cursor {
+        Cursor { table: self, position }
+    }
+
+    /// Sends this table's cursors on to `successor`, which has the same entries or none. Only they may use it after that.
+    pub(crate) fn retire(self, heap: &mut Heap, successor: Table) {
+        if successor.is_empty() {
+            self.set_word(heap, USED, 0);
+        }
+        self.0.set(heap, LIVE, Value::from(successor.0));
     }
 
     #[inline]

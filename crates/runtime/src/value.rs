@@ -31,6 +31,7 @@ pub enum Unpacked {
     Number(f64),
     String(Gc<JsString>),
     Symbol(Gc<crate::Symbol>),
+    BigInt(Gc<crate::BigInt>),
     Object(Gc<Object>),
 }
 
@@ -145,6 +146,7 @@ impl Value {
                 match cell.cell_type {
                     CellType::String => Unpacked::String(cell.cast()),
                     CellType::Symbol => Unpacked::Symbol(cell.cast()),
+                    CellType::BigInt => Unpacked::BigInt(cell.cast()),
                     other => {
                         debug_assert!(Object::admits(other), "a {other:?} is not a JavaScript value");
                         Unpacked::Object(cell.cast())
@@ -167,6 +169,7 @@ impl Value {
             Unpacked::Number(_) => TypeName::Number,
             Unpacked::String(_) => TypeName::String,
             Unpacked::Symbol(_) => TypeName::Symbol,
+            Unpacked::BigInt(_) => TypeName::BigInt,
             Unpacked::Object(object) if object.is_callable() => TypeName::Function,
             Unpacked::Object(_) | Unpacked::Null => TypeName::Object,
         }

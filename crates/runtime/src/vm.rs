@@ -1,6 +1,8 @@
 //! One runtime: its state, how it is entered, and how it allocates.
 
 use std::any::Any;
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::ptr::NonNull;
 
 use camshaft_abi::context::Context;
@@ -19,6 +21,7 @@ use crate::shape::ShapeTable;
 use crate::string::Atoms;
 use crate::tiering::Tiering;
 use crate::watchpoints::Watchpoints;
+use crate::weak::WeakState;
 use crate::{Completion, HeapCell, Library, LibraryState, Names, Object, Options, Store};
 
 /// Generated code holds a pointer to this, and reads the context and the start of the heap through it.
@@ -45,6 +48,11 @@ pub struct Vm {
     /// Held weakly, so that a full collection can prune their caches.
     pub(crate) feedback_vectors: Vec<Gc<FeedbackVector>>,
     pub(crate) regexps: RegExpState,
+    pub(crate) weak: WeakState,
+    /// Keeps a program from choosing keys that collide.
+    pub(crate) hash_seed: u64,
+    /// The prototype whose chain was last found to have no elements. Prototypes die only in full collections.
+    pub(crate) elementless_prototype: Cell<Option<Gc<Object>>>,
     pub(crate) tiering: Tiering,
     pub(crate) interrupts: Interrupts,
     /// The top of the stack that the collector scans, while the runtime is entered.
@@ -84,6 +92,9 @@ impl Vm {
             allocation_sites: AllocationSites::default(),
             feedback_vectors: Vec::new(),
             regexps: RegExpState::default(),
+            weak: WeakState::default(),
+            hash_seed: foldhash::fast::RandomState::default().hash_one(0),
+            elementless_prototype: Cell::new(None),
             tiering: Tiering::default(),
             interrupts: Interrupts::default(),
             stack_base: None,

@@ -139,7 +139,7 @@ pub fn check_length(vm: &mut Vm, length: u64) -> Completion<u64> {
 /// The constructor of the arrays that methods derive from `original`, unless it is `Array`.
 #[inline]
 pub fn species(vm: &mut Vm, original: Gc<Object>) -> Completion<Option<Gc<Object>>> {
-    if !is_array(original.into())
+    if !is_array(vm, original.into())?
         || (as_plain_array(vm, original.into()).is_some() && Protector::ArraySpecies.holds(vm))
     {
         return Ok(None);

@@ -95,8 +95,8 @@ fn from(vm: &mut Vm, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-array.isarray>
-fn is_array(_: &mut Vm, args: Args) -> Completion {
-    Ok(super::is_array(args.get(0)).into())
+fn is_array(vm: &mut Vm, args: Args) -> Completion {
+    super::is_array(vm, args.get(0)).map(Value::from)
 }
 
 /// <https://tc39.es/ecma262/#sec-array.of>

@@ -14,7 +14,7 @@ use crate::sort::{sort_values, to_comparator};
 fn spreadable(vm: &mut Vm, value: Value) -> Completion<Option<ArrayLike>> {
     let Some(object) = value.as_object() else { return Ok(None) };
     let wish = object.get(vm, vm.names.symbol_is_concat_spreadable)?;
-    let is_spread = if wish.is_undefined() { is_array(value) } else { wish.to_boolean() };
+    let is_spread = if wish.is_undefined() { is_array(vm, value)? } else { wish.to_boolean() };
     is_spread.then(|| ArrayLike::new(vm, object)).transpose()
 }
 
@@ -105,7 +105,9 @@ fn flatten(
         if let Some((function, this)) = mapper {
             element = function.call(vm, this, &[element, index.into(), source.object.into()])?;
         }
-        if let Some(inner) = element.as_object().filter(|_| depth > 0 && is_array(element)) {
+        if let Some(inner) = element.as_object().filter(|_| depth > 0)
+            && is_array(vm, element)?
+        {
             let inner = ArrayLike::new(vm, inner)?;
             flatten(vm, target, inner, depth - 1, None)?;
         } else {

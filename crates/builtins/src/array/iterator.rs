@@ -7,23 +7,13 @@ use camshaft_runtime::*;
 use super::ArrayLike;
 use crate::construction::receiver;
 use crate::definitions::to_string_tag;
+pub use crate::iteration::Yields;
 use crate::iteration::iterator_result;
 
 pub static ITERATOR_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
     Some(Builtin::IteratorPrototype),
-    &[Definition::method("next", 0, next), to_string_tag("Array Iterator")],
+    &[Definition::native(&NEXT), to_string_tag("Array Iterator")],
 );
-
-#[derive(Clone, Copy)]
-pub enum Yields {
-    Keys,
-    Values,
-    Entries,
-}
-
-impl Trace for Yields {
-    fn trace(&self, _: &mut Tracer) {}
-}
 
 cell! {
     pub struct ArrayIterator: ArrayIterator extends Object {
@@ -42,26 +32,32 @@ pub fn iterate(vm: &mut Vm, source: Value, yields: Yields) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-%arrayiteratorprototype%.next>
-fn next(vm: &mut Vm, args: Args) -> Completion {
-    let iterator = receiver::<ArrayIterator>(vm, args, "Array Iterator.prototype")?;
-    let Some(object) = iterator.source.get() else { return iterator_result(vm, None) };
-    let index = iterator.index.get();
-    let source = match object.downcast::<TypedArray>() {
-        Some(array) => ArrayLike { object, length: array.length() as u64 },
-        None => ArrayLike::new(vm, object)?,
-    };
-    if index >= source.length {
-        set!(vm, iterator.source, None);
-        return iterator_result(vm, None);
-    }
-    iterator.index.set(index + 1);
-    let value = match iterator.yields {
-        Yields::Keys => index.into(),
-        Yields::Values => source.get(vm, index)?,
-        Yields::Entries => {
-            let value = source.get(vm, index)?;
-            Array::from_values(vm, &[index.into(), value]).into()
+static NEXT: Native = Native::new("next", 0, |vm, args| {
+    let value = receiver::<ArrayIterator>(vm, args, "Array Iterator.prototype")?.step(vm)?;
+    iterator_result(vm, value)
+})
+.stepping(|vm, object| Some(object.downcast::<ArrayIterator>()?.step(vm)));
+
+impl ArrayIterator {
+    pub fn step(&self, vm: &mut Vm) -> Completion<Option<Value>> {
+        let Some(object) = self.source.get() else { return Ok(None) };
+        let index = self.index.get();
+        let source = match object.downcast::<TypedArray>() {
+            Some(array) => ArrayLike { object, length: array.length() as u64 },
+            None => ArrayLike::new(vm, object)?,
+        };
+        if index >= source.length {
+            set!(vm, self.source, None);
+            return Ok(None);
         }
-    };
-    iterator_result(vm, Some(value))
+        self.index.set(index + 1);
+        Ok(Some(match self.yields {
+            Yields::Keys => index.into(),
+            Yields::Values => source.get(vm, index)?,
+            Yields::Entries => {
+                let value = source.get(vm, index)?;
+                Array::from_values(vm, &[index.into(), value]).into()
+            }
+        }))
+    }
 }

@@ -96,6 +96,10 @@ fn unscopables(vm: &mut Vm) -> Value {
 }
 
 /// <https://tc39.es/ecma262/#sec-isarray>
-pub fn is_array(value: Value) -> bool {
-    value.downcast::<Array>().is_some()
+#[inline]
+pub fn is_array(vm: &mut Vm, mut value: Value) -> Completion<bool> {
+    while let Some(proxy) = value.downcast::<Proxy>() {
+        value = proxy.target(vm, "IsArray")?.into();
+    }
+    Ok(value.downcast::<Array>().is_some())
 }

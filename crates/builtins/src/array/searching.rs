@@ -23,7 +23,7 @@ fn find(
             Unpacked::Number(number) => {
                 indices.find(|&index| element(index).and_then(Value::as_number) == Some(number))
             }
-            Unpacked::String(_) => {
+            Unpacked::String(_) | Unpacked::BigInt(_) => {
                 indices.find(|&index| element(index).is_some_and(|each| each.strict_equals(vm, wanted)))
             }
             _ => indices.find(|&index| element(index) == Some(wanted)),

@@ -54,7 +54,7 @@ impl Walk {
         let (value, context) = (holder.get(vm, key)?, Object::new(vm));
         let node = node.filter(|&node| self.snapshot.values[node].same_value(vm, value));
         match (value.as_object(), node) {
-            (Some(array), _) if is_array(value) => {
+            (Some(array), _) if is_array(vm, value)? => {
                 for index in 0..array.length_of_array_like(vm)? {
                     let key = PropertyKey::from_position(vm, index);
                     self.revive_member(vm, array, key, node)?;

@@ -26,7 +26,9 @@ struct Serializer {
 /// <https://tc39.es/ecma262/#sec-json.stringify>
 pub fn stringify(vm: &mut Vm, args: Args) -> Completion {
     let mut serializer = Serializer { replacer: args.get(1).as_callable(), ..Default::default() };
-    if let Some(list) = args.get(1).as_object().filter(|_| is_array(args.get(1))) {
+    if let Some(list) = args.get(1).as_object()
+        && is_array(vm, list.into())?
+    {
         serializer.names = Some(property_list(vm, list)?);
     }
     let space = unwrap(vm, args.get(2))?;
@@ -42,12 +44,12 @@ pub fn stringify(vm: &mut Vm, args: Args) -> Completion {
     Ok(serializer.out.finish(vm)?.into())
 }
 
-/// The primitive that a Boolean, Number or String object stands for. Other values are left as they are.
+/// The primitive that a BigInt, Boolean, Number or String object stands for. Other values are left as they are.
 #[inline]
 fn unwrap(vm: &mut Vm, value: Value) -> Completion {
     match value.downcast::<PrimitiveWrapper>().map(|wrapper| wrapper.value) {
         Some(inner) if inner.as_number().is_some() => value.to_number(vm).map(Value::from),
-        Some(inner) if inner.as_boolean().is_some() => Ok(inner),
+        Some(inner) if inner.as_boolean().is_some() || inner.downcast::<BigInt>().is_some() => Ok(inner),
         _ if value.downcast::<StringWrapper>().is_some() => value.to_string(vm).map(Value::from),
         _ => Ok(value),
     }
@@ -74,8 +76,8 @@ impl Serializer {
     /// <https://tc39.es/ecma262/#sec-serializejsonproperty>
     #[inline]
     fn prepare(&self, vm: &mut Vm, holder: Value, key: PropertyKey, mut value: Value) -> Completion<Option<Value>> {
-        if let Some(object) = value.as_object()
-            && let Some(to_json) = object.get(vm, vm.names.to_json)?.as_callable()
+        if (value.as_object().is_some() || value.downcast::<BigInt>().is_some())
+            && let Some(to_json) = value.get(vm, vm.names.to_json)?.as_callable()
         {
             let name = key.to_value(vm);
             value = to_json.call(vm, value, &[name])?;
@@ -98,9 +100,10 @@ impl Serializer {
             Unpacked::Boolean(value) => self.push(if value { b"true" } else { b"false" }),
             Unpacked::Number(number) if number.is_finite() => with_number_text(number, |text| self.out.push(text)),
             Unpacked::String(string) => self.quote(string.chars(vm)),
+            Unpacked::BigInt(_) => return Err(vm.type_error("Do not know how to serialize a BigInt")),
             Unpacked::Object(object) => match object.downcast::<RawJson>() {
                 Some(raw) => self.out.push_string(vm, raw.text),
-                None if is_array(value) => self.container(vm, object, b"[]", Serializer::elements)?,
+                None if is_array(vm, value)? => self.container(vm, object, b"[]", Serializer::elements)?,
                 None => self.container(vm, object, b"{}", Serializer::properties)?,
             },
             _ => self.push(b"null"),

@@ -55,8 +55,9 @@ pub static PARSE_INT: BuiltinObject = shared_function("parseInt", 2, parse_int);
 
 /// <https://tc39.es/ecma262/#sec-number-constructor-number-value>
 fn construct(vm: &mut Vm, args: Args) -> Completion {
-    let number = args.first().map_or(Ok(0.0), |value| value.to_number(vm))?;
-    primitive_or_wrapper(vm, args, number.into(), Builtin::NumberPrototype)
+    let numeric = args.first().map_or(Ok(Value::smi(0)), |value| value.to_numeric(vm))?;
+    let number = numeric.downcast::<BigInt>().map_or(numeric, |bigint| bigint.to_f64().into());
+    primitive_or_wrapper(vm, args, number, Builtin::NumberPrototype)
 }
 
 /// <https://tc39.es/ecma262/#sec-number.isfinite> and the other tests, which convert nothing.

@@ -2,7 +2,7 @@
 
 use camshaft_runtime::*;
 
-use super::descriptor::{self, describe_property, to_descriptor};
+use super::descriptor::{self, describe_property};
 use super::{key_array, prototype_value, set_prototype_or_throw, target, to_prototype};
 use crate::construction::derived_prototype;
 use crate::definitions::prototype;
@@ -96,7 +96,7 @@ fn define_properties(vm: &mut Vm, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-object.defineproperty>
 fn define_property(vm: &mut Vm, args: Args) -> Completion {
     let (object, key) = (target(vm, args, "Object")?, args.get(1).to_property_key(vm)?);
-    let descriptor = to_descriptor(vm, args.get(2))?;
+    let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;
     object.define_or_throw(vm, key, descriptor)?;
     Ok(object.into())
 }
@@ -156,12 +156,7 @@ fn has_none_that_are(vm: &mut Vm, args: Args, attributes: Attributes) -> Complet
 /// <https://tc39.es/ecma262/#sec-object.fromentries>
 fn from_entries(vm: &mut Vm, args: Args) -> Completion {
     let object = Object::new(vm);
-    Iterable::require(vm, args.get(0))?.for_each(vm, |vm, entry| {
-        let Some(entry) = entry.as_object() else {
-            let shown = vm.describe(entry);
-            return Err(vm.type_error(format!("Iterator value {shown} is not an entry object")));
-        };
-        let (key, value) = (entry.get(vm, 0)?, entry.get(vm, 1)?);
+    Iterable::require(vm, args.get(0))?.for_each_entry(vm, |vm, key, value| {
         let key = key.to_property_key(vm)?;
         object.create_data_property(vm, key, value)
     })?;

@@ -1,56 +1,11 @@
-//! Property descriptors to and from the objects that programs see.
+//! Describing and defining properties with the objects that programs see.
 
 use camshaft_runtime::*;
 
-/// <https://tc39.es/ecma262/#sec-topropertydescriptor>
-pub fn to_descriptor(vm: &mut Vm, value: Value) -> Completion<PropertyDescriptor> {
-    let Some(object) = value.as_object() else {
-        let shown = vm.describe(value);
-        return Err(vm.type_error(format!("Property description must be an object: {shown}")));
-    };
-    let field = |vm: &mut Vm, key| object.has_property(vm, key)?.then(|| object.get(vm, key)).transpose();
-    let half = |vm: &mut Vm, key, role: &str| match field(vm, key)? {
-        Some(function) if !function.is_undefined() && function.as_callable().is_none() => {
-            let shown = vm.describe(function);
-            Err(vm.type_error(format!("{role} must be a function: {shown}")))
-        }
-        function => Ok(function.map(Value::as_callable)),
-    };
-    let Names { enumerable, configurable, value, writable, get, set, .. } = vm.names;
-    let descriptor = PropertyDescriptor {
-        enumerable: field(vm, enumerable)?.map(Value::to_boolean),
-        configurable: field(vm, configurable)?.map(Value::to_boolean),
-        value: field(vm, value)?,
-        writable: field(vm, writable)?.map(Value::to_boolean),
-        get: half(vm, get, "Getter")?,
-        set: half(vm, set, "Setter")?,
-    };
-    if descriptor.is_accessor() && descriptor.is_data() {
-        return Err(vm.type_error(
-            "Invalid property descriptor. Cannot both specify accessors and a value or writable attribute",
-        ));
-    }
-    Ok(descriptor)
-}
-
 /// An object that describes an own property, or `undefined`.
-///
-/// <https://tc39.es/ecma262/#sec-frompropertydescriptor>
 pub fn describe_property(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> Completion {
     let Some(property) = object.get_own_property(vm, key)? else { return Ok(Value::UNDEFINED) };
-    let (descriptor, result) = (PropertyDescriptor::from(property), Object::new(vm));
-    let function = |half: Option<Gc<Object>>| half.map_or(Value::UNDEFINED, Value::from);
-    for (key, value) in [
-        (vm.names.value, descriptor.value),
-        (vm.names.writable, descriptor.writable.map(Value::from)),
-        (vm.names.get, descriptor.get.map(function)),
-        (vm.names.set, descriptor.set.map(function)),
-        (vm.names.enumerable, descriptor.enumerable.map(Value::from)),
-        (vm.names.configurable, descriptor.configurable.map(Value::from)),
-    ] {
-        value.inspect(|&value| result.put(vm, key, Property::data(value, Attributes::DEFAULT)));
-    }
-    Ok(result.into())
+    Ok(PropertyDescriptor::from(property).to_object(vm).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-objectdefineproperties>
@@ -63,7 +18,7 @@ pub fn define_properties(vm: &mut Vm, object: Gc<Object>, properties: Value) -> 
         properties,
         |_| true,
         |vm, key, value| {
-            let descriptor = to_descriptor(vm, value)?;
+            let descriptor = PropertyDescriptor::from_value(vm, value)?;
             let halves = [descriptor.get, descriptor.set].map(|half| half.flatten().map(Value::from));
             halves.into_iter().chain([descriptor.value]).flatten().for_each(|value| held.push(vm, value));
             keys.push(vm, key);

@@ -35,6 +35,8 @@ fn set_prototype_or_throw(vm: &mut Vm, object: Gc<Object>, prototype: Option<Gc<
     }
     let message = if object == vm.builtin(Builtin::ObjectPrototype) {
         "Immutable prototype object 'Object.prototype' cannot have their prototype set".into()
+    } else if object.downcast::<Proxy>().is_some() {
+        "'setPrototypeOf' on proxy: trap returned falsish".into()
     } else if object.is_extensible(vm)? {
         "Cyclic __proto__ value".into()
     } else {

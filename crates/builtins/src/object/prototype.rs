@@ -3,6 +3,7 @@
 use camshaft_runtime::*;
 
 use super::{prototype_value, set_prototype_or_throw};
+use crate::array::is_array;
 use crate::construction::coercible_receiver;
 
 pub static PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
@@ -53,6 +54,7 @@ fn lookup_half(vm: &mut Vm, args: Args, half: Half) -> Completion {
                 property.as_accessor().and_then(|pair| if half == Half::Getter { pair.getter } else { pair.setter });
             return Ok(function.map_or(Value::UNDEFINED, Value::from));
         }
+        vm.poll_interrupt()?;
         holder = object.get_prototype_of(vm)?;
     }
     Ok(Value::UNDEFINED)
@@ -80,9 +82,10 @@ fn property_is_enumerable(vm: &mut Vm, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-object.prototype.tostring>
 pub fn to_string(vm: &mut Vm, this: Value) -> Completion {
+    let untagged = if is_array(vm, this)? { "[object Array]" } else { untagged_text(this) };
     let tag =
         if this.is_nullish() { None } else { this.to_object(vm)?.get(vm, vm.names.symbol_to_string_tag)?.as_string() };
-    let Some(tag) = tag else { return Ok(vm.intern_str(untagged_text(this)).into()) };
+    let Some(tag) = tag else { return Ok(vm.intern_str(untagged).into()) };
     let mut text = StringBuilder::new();
     text.push_str("[object ");
     text.push_string(vm, tag);
@@ -99,7 +102,6 @@ fn untagged_text(value: Value) -> &'static str {
         Unpacked::String(_) => "[object String]",
         Unpacked::Object(object) if object.is_callable() => "[object Function]",
         Unpacked::Object(object) => match object.cell_type() {
-            CellType::Array => "[object Array]",
             CellType::Arguments | CellType::MappedArguments => "[object Arguments]",
             CellType::Date => "[object Date]",
             CellType::Error => "[object Error]",
@@ -107,7 +109,7 @@ fn untagged_text(value: Value) -> &'static str {
             CellType::StringWrapper => "[object String]",
             _ => "[object Object]",
         },
-        Unpacked::Symbol(_) => "[object Object]",
+        Unpacked::Symbol(_) | Unpacked::BigInt(_) => "[object Object]",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use camshaft_runtime::*;
 
-use super::descriptor::{describe_property, to_descriptor};
+use super::descriptor::describe_property;
 use super::{key_array, prototype_value, to_prototype};
 use crate::construction::to_constructor;
 use crate::definitions::to_string_tag;
@@ -55,7 +55,7 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-reflect.defineproperty>
 fn define_property(vm: &mut Vm, args: Args) -> Completion {
-    let ((object, key), descriptor) = (target_and_key(vm, args)?, to_descriptor(vm, args.get(2))?);
+    let ((object, key), descriptor) = (target_and_key(vm, args)?, PropertyDescriptor::from_value(vm, args.get(2))?);
     object.define_own_property(vm, key, descriptor).map(Value::from)
 }
 

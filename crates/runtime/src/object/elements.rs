@@ -79,7 +79,9 @@ impl Object {
     /// Whether an index is certainly no own property of this object.
     #[inline]
     pub(crate) fn has_no_elements(&self, vm: &Vm) -> bool {
-        let is_exotic = self.downcast::<crate::StringWrapper>().is_some_and(|wrapper| !wrapper.value.is_empty());
+        let is_exotic = self.downcast::<crate::StringWrapper>().is_some_and(|wrapper| !wrapper.value.is_empty())
+            || self.cell_type() == CellType::TypedArray
+            || self.interceptor().is_some();
         !is_exotic
             && match self.elements_kind(vm) {
                 ElementsKind::None => true,
@@ -91,7 +93,17 @@ impl Object {
     /// Whether a hole in this object reads as `undefined`, and can be filled without calling a setter.
     #[inline]
     pub fn inherits_no_elements(&self, vm: &Vm) -> bool {
-        std::iter::successors(self.prototype(vm), |each| each.prototype(vm)).all(|each| each.has_no_elements(vm))
+        #[inline(never)]
+        fn check(vm: &Vm, prototype: Option<Gc<Object>>) -> bool {
+            let has_none =
+                std::iter::successors(prototype, |each| each.prototype(vm)).all(|each| each.has_no_elements(vm));
+            if has_none {
+                vm.elementless_prototype.set(prototype);
+            }
+            has_none
+        }
+        let prototype = self.prototype(vm);
+        prototype == vm.elementless_prototype.get() || check(vm, prototype)
     }
 
     /// Adds or replaces an element, and lengthens an array to include it.
@@ -176,6 +188,7 @@ impl Object {
         self.set_elements(vm, table.0);
         self.downcast::<Array>().inspect(|array| array.include(index));
         if self.shape(vm).traits.mode == Mode::Watched {
+            vm.elementless_prototype.set(None);
             vm.fire(self.gc(), Fact::NO_ELEMENTS);
         } else if was_full {
             self.try_making_elements_dense(vm, table);

@@ -42,12 +42,33 @@ impl Object {
 
     /// <https://tc39.es/ecma262/#sec-ordinaryownpropertykeys>
     pub fn own_keys(&self, vm: &mut Vm) -> Completion<Keys> {
+        if let Some(methods) = self.interceptor() {
+            return methods.own_keys(vm);
+        }
         let (mut keys, mut symbols) = (Keys::default(), Keys::default());
         self.for_each_own(vm, |vm, key, _| {
             if key.as_symbol().is_some() { &mut symbols } else { &mut keys }.push(vm, key)
         });
         symbols.iter().for_each(|symbol| keys.push(vm, symbol));
         Ok(keys)
+    }
+
+    /// Visits the keys that are strings, each with whether it is enumerable.
+    fn for_each_name(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, PropertyKey, bool)) -> Completion<()> {
+        let Some(methods) = self.interceptor() else {
+            self.for_each_own(vm, |vm, key, attributes| {
+                if key.as_symbol().is_none() {
+                    visit(vm, key, attributes.has(Attributes::ENUMERABLE));
+                }
+            });
+            return Ok(());
+        };
+        for key in methods.own_keys(vm)?.iter().filter(|key| key.as_symbol().is_none()) {
+            if let Some(property) = methods.get_own_property(vm, key)? {
+                visit(vm, key, property.attributes.has(Attributes::ENUMERABLE));
+            }
+        }
+        Ok(())
     }
 
     /// Whether the shape, or the watchpoints on a shape of its own, determine the object's keys.
@@ -64,12 +85,12 @@ impl Object {
             return Ok(names);
         }
         let mut names = List::new();
-        self.for_each_own(vm, |vm, key, attributes| {
-            if attributes.has(Attributes::ENUMERABLE) && key.as_symbol().is_none() {
+        self.for_each_name(vm, |vm, key, is_enumerable| {
+            if is_enumerable {
                 let name = key.to_value(vm);
                 names.push(vm, name);
             }
-        });
+        })?;
         let names = names.into_store(vm);
         shape.inspect(|&shape| set!(vm, shape.enumerable_keys, Some(names)));
         Ok(names)
@@ -94,39 +115,48 @@ impl Enumerator {
         let (mut object, mut keys, mut shape) = (None, vm.empty_store(), ShapeId::NONE);
         if !subject.is_nullish() {
             let subject = *object.insert(subject.to_object(vm)?);
-            keys = subject.enumerable_own_names(vm)?;
-            let traits = subject.shape(vm).traits;
-            if Enumerator::inherits_keys(vm, subject)? {
+            if Enumerator::needs_whole_chain(vm, subject)? {
                 keys = Enumerator::all_keys(vm, subject)?;
-            } else if traits.mode == Mode::Fast && traits.elements == ElementsKind::None {
-                shape = subject.shape_id();
+            } else {
+                keys = subject.enumerable_own_names(vm)?;
+                let traits = subject.shape(vm).traits;
+                if traits.mode == Mode::Fast
+                    && traits.elements == ElementsKind::None
+                    && traits.cell_type != CellType::TypedArray
+                {
+                    shape = subject.shape_id();
+                }
             }
         }
         let header = Header::new(CellType::Enumerator, 0, 0);
         Ok(vm.allocate(Enumerator { header, object, keys, shape: shape.0, next: Cell::new(0) }))
     }
 
-    fn inherits_keys(vm: &mut Vm, mut object: Gc<Object>) -> Completion<bool> {
-        while let Some(prototype) = object.get_prototype_of(vm)? {
-            if prototype.enumerable_own_names(vm)?.capacity() > 0 {
+    fn needs_whole_chain(vm: &mut Vm, subject: Gc<Object>) -> Completion<bool> {
+        let mut next = Some(subject);
+        while let Some(object) = next {
+            if object.interceptor().is_some() || (object != subject && object.enumerable_own_names(vm)?.capacity() > 0)
+            {
                 return Ok(true);
             }
-            object = prototype;
+            next = object.prototype(vm);
         }
         Ok(false)
     }
 
     fn all_keys(vm: &mut Vm, subject: Gc<Object>) -> Completion<Gc<Store>> {
-        // Nothing runs meanwhile that could take a key from its object, so the set need not keep them alive.
-        let (mut seen, mut names) = (HashSet::new(), List::new());
+        // `held` keeps alive what the set points to.
+        let (mut seen, mut held, mut names) = (HashSet::new(), Keys::default(), List::new());
         let mut next = Some(subject);
         while let Some(object) = next {
-            object.for_each_own(vm, |vm, key, attributes| {
-                if key.as_symbol().is_none() && seen.insert(key) && attributes.has(Attributes::ENUMERABLE) {
+            vm.poll_interrupt()?;
+            object.for_each_name(vm, |vm, key, is_enumerable| {
+                held.push(vm, key);
+                if seen.insert(key) && is_enumerable {
                     let name = key.to_value(vm);
                     names.push(vm, name);
                 }
-            });
+            })?;
             next = object.get_prototype_of(vm)?;
         }
         Ok(names.into_store(vm))
@@ -137,7 +167,7 @@ impl Enumerator {
         for name in self.keys.iter(self.next.get() as usize..self.keys.capacity()).flatten() {
             self.next.update(|next| next + 1);
             let (key, Some(object)) = (name.to_property_key(vm)?, self.object) else { break };
-            if object.shape_id().0 == self.shape || object.has_property(vm, key)? {
+            if object.shape_id().0 == self.shape || object.may_have_property(vm, key)? {
                 return Ok(name);
             }
         }

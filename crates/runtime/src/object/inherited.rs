@@ -3,29 +3,54 @@
 use camshaft_abi::cell::CellType;
 use camshaft_heap::Gc;
 
-use super::Addition;
+use super::{Addition, Interceptor};
 use crate::{
     Array, Attributes, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Throw, TypedArray,
     Value, Vm,
 };
 
+/// Where a search along a prototype chain ended.
+enum Lookup<'a> {
+    Found(Property),
+    Missing,
+    Intercepted(&'a dyn Interceptor),
+}
+
 impl Object {
-    /// The nearest property with this key.
     #[inline]
-    fn lookup(&self, vm: &mut Vm, key: PropertyKey) -> Completion<Option<Property>> {
-        let mut object = self.gc();
+    fn lookup(&self, vm: &mut Vm, key: PropertyKey) -> Completion<Lookup<'_>> {
+        let mut object = self;
         loop {
-            let property = object.get_own_property(vm, key)?;
-            let ends_chain = || object.cell_type() == CellType::TypedArray && object.is_exotic_for(vm, key);
-            match object.prototype(vm) {
-                Some(prototype) if property.is_none() && !ends_chain() => object = prototype,
-                _ => return Ok(property),
+            let property = if !object.is_exotic_for(vm, key) {
+                object.stored_property(vm, key)
+            } else if let Some(methods) = object.interceptor() {
+                return Ok(Lookup::Intercepted(methods));
+            } else if object.cell_type() == CellType::TypedArray {
+                return Ok(object.get_own_property(vm, key)?.map_or(Lookup::Missing, Lookup::Found));
+            } else {
+                object.get_own_property(vm, key)?
+            };
+            match (property, object.prototype(vm)) {
+                (Some(property), _) => return Ok(Lookup::Found(property)),
+                // SAFETY: a reference on the stack keeps a cell alive, as a `Gc` does.
+                (None, Some(prototype)) => object = unsafe { &*prototype.as_ptr() },
+                (None, None) => return Ok(Lookup::Missing),
             }
         }
     }
 
     pub fn has_property(&self, vm: &mut Vm, key: impl Into<PropertyKey>) -> Completion<bool> {
-        Ok(self.lookup(vm, key.into())?.is_some())
+        let key = key.into();
+        match self.lookup(vm, key)? {
+            Lookup::Found(_) => Ok(true),
+            Lookup::Missing => Ok(false),
+            Lookup::Intercepted(methods) => methods.has_property(vm, key),
+        }
+    }
+
+    /// The same without asking an interceptor, which is taken to have every key.
+    pub(super) fn may_have_property(&self, vm: &mut Vm, key: PropertyKey) -> Completion<bool> {
+        Ok(!matches!(self.lookup(vm, key)?, Lookup::Missing))
     }
 
     #[inline]
@@ -34,7 +59,11 @@ impl Object {
     }
 
     pub fn get_with_receiver(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> Completion {
-        self.lookup(vm, key)?.map_or(Ok(Value::UNDEFINED), |property| property.get(vm, receiver))
+        match self.lookup(vm, key)? {
+            Lookup::Found(property) => property.get(vm, receiver),
+            Lookup::Missing => Ok(Value::UNDEFINED),
+            Lookup::Intercepted(methods) => methods.get(vm, key, receiver),
+        }
     }
 
     /// Assigns as strict code does.
@@ -72,6 +101,9 @@ impl Object {
 
         let mut holder = self.gc();
         let found = loop {
+            if let Some(methods) = holder.interceptor() {
+                return methods.set(vm, key, value, receiver);
+            }
             if let Some((array, index)) =
                 holder.downcast::<TypedArray>().and_then(|array| Some((array, TypedArray::numeric_key(key)?)))
             {
@@ -121,6 +153,7 @@ impl Object {
             if prototype == ancestor {
                 return Ok(true);
             }
+            vm.poll_interrupt()?;
             object = prototype;
         }
         Ok(false)
@@ -183,6 +216,9 @@ impl Value {
         let chain: Vec<_> = std::iter::successors(self.as_object(), |each| each.prototype(vm)).collect();
         let is_length = self.downcast::<Array>().is_some() && key == vm.names.length;
         let message = match chain.iter().find_map(|object| object.stored_property(vm, key)) {
+            None if chain.last().is_some_and(|last| last.downcast::<crate::Proxy>().is_some()) => {
+                format!("'set' on proxy: trap returned falsish for property '{key}'")
+            }
             _ if chain.is_empty() => format!("Cannot create property '{key}' on {kind} '{shown}'"),
             Some(found) if found.as_accessor().is_some() => {
                 format!("Cannot set property {key} of {shown} which has only a getter")

@@ -2,13 +2,16 @@
 //! exotic objects and the rules for redefinition; `inherited` walks prototype chains.
 
 mod array;
+mod descriptor;
 mod elements;
 mod enumeration;
 mod exotic;
 mod inherited;
+mod interception;
 mod named;
 mod own;
 mod property;
+mod proxy;
 mod typed_array;
 
 use std::cell::Cell;
@@ -22,8 +25,10 @@ pub(crate) use enumeration::Enumerator;
 pub use enumeration::Keys;
 pub(crate) use exotic::MappedArguments;
 pub use exotic::{PrimitiveWrapper, StringWrapper};
+pub(crate) use interception::Interceptor;
 pub(crate) use named::{Addition, Place, PropertyCell};
 pub use property::{Accessor, Attributes, Integrity, Property, PropertyDescriptor};
+pub use proxy::Proxy;
 pub use typed_array::{ArrayBuffer, TypedArray};
 
 use crate::cell::{HeapCell, assert_layout, downcast};

@@ -19,7 +19,7 @@ impl Object {
             CellType::StringWrapper => key == vm.names.length || key.as_index().is_some(),
             CellType::MappedArguments => key.as_index().is_some(),
             CellType::TypedArray => TypedArray::numeric_key(key).is_some(),
-            _ => false,
+            _ => self.interceptor().is_some(),
         }
     }
 
@@ -39,6 +39,8 @@ impl Object {
     fn exotic_property(&self, vm: &mut Vm, key: PropertyKey) -> Completion<Option<Property>> {
         Ok(if let Some(array) = self.downcast::<Array>() {
             Some(array.length_property())
+        } else if let Some(methods) = self.interceptor() {
+            methods.get_own_property(vm, key)?
         } else if let Some(array) = self.downcast::<TypedArray>() {
             let element = TypedArray::numeric_key(key).and_then(|index| array.get_element(index));
             element.map(|value| Property::data(value, Attributes::DEFAULT))
@@ -67,6 +69,8 @@ impl Object {
         if self.is_exotic_for(vm, key) {
             if let Some(array) = self.downcast::<Array>() {
                 return array.define_length(vm, descriptor);
+            } else if let Some(methods) = self.interceptor() {
+                return methods.define_own_property(vm, key, descriptor);
             }
             if let (Some(array), Some(index)) = (self.downcast::<TypedArray>(), TypedArray::numeric_key(key)) {
                 let attributes = [descriptor.writable, descriptor.enumerable, descriptor.configurable];
@@ -145,6 +149,9 @@ impl Object {
 
     /// Returns false if the property stays.
     pub fn delete(&self, vm: &mut Vm, key: PropertyKey) -> Completion<bool> {
+        if let Some(methods) = self.interceptor() {
+            return methods.delete(vm, key);
+        }
         let Some(property) = self.get_own_property(vm, key)? else { return Ok(true) };
         if !property.attributes.has(Attributes::CONFIGURABLE)
             || (self.cell_type() == CellType::TypedArray && key.as_index().is_some())
@@ -170,11 +177,17 @@ impl Object {
     }
 
     pub fn get_prototype_of(&self, vm: &mut Vm) -> Completion<Option<Gc<Object>>> {
-        Ok(self.prototype(vm))
+        match self.interceptor() {
+            Some(methods) => methods.get_prototype_of(vm),
+            None => Ok(self.prototype(vm)),
+        }
     }
 
     /// Returns false if the object refuses, or if the chain would be a cycle.
     pub fn set_prototype_of(&self, vm: &mut Vm, prototype: Option<Gc<Object>>) -> Completion<bool> {
+        if let Some(methods) = self.interceptor() {
+            return methods.set_prototype_of(vm, prototype);
+        }
         if prototype == self.prototype(vm) {
             return Ok(true);
         }
@@ -185,18 +198,25 @@ impl Object {
         prototype.map(|prototype| prototype.make_watched(vm));
         self.make_lazy_properties(vm);
         self.transition(vm, Transition::Prototype(prototype));
+        vm.elementless_prototype.set(None);
         vm.fire_all(self.gc());
         Ok(true)
     }
 
     pub fn is_extensible(&self, vm: &mut Vm) -> Completion<bool> {
-        Ok(self.shape(vm).traits.is_extensible)
+        match self.interceptor() {
+            Some(methods) => methods.is_extensible(vm),
+            None => Ok(self.shape(vm).traits.is_extensible),
+        }
     }
 
     /// Prevents extensions, seals or freezes. Returns false if the object refuses.
     ///
     /// <https://tc39.es/ecma262/#sec-setintegritylevel>
     pub fn restrict(&self, vm: &mut Vm, level: Integrity) -> Completion<bool> {
+        if let Some(methods) = self.interceptor() {
+            return self.restrict_through(vm, methods, level);
+        }
         if let Some(arguments) = self.downcast::<MappedArguments>().filter(|_| level == Integrity::Frozen) {
             for (index, _) in self.element_indices(vm) {
                 let descriptor = PropertyDescriptor { writable: Some(false), ..Default::default() };

@@ -90,6 +90,12 @@ impl JsString {
         self.hash.get()
     }
 
+    /// The hash of a string that has been asked for it before.
+    #[inline]
+    pub(crate) fn known_hash(&self) -> u32 {
+        self.hash.get()
+    }
+
     #[inline]
     pub fn to_atom(&self, vm: &mut Vm) -> Gc<JsString> {
         if self.is_atom() {

@@ -1,0 +1,111 @@
+//! The operators on BigInts: <https://tc39.es/ecma262/#sec-ecmascript-language-types-bigint-type>
+
+use camshaft_bytecode::{BinaryOp, UnaryOp};
+use camshaft_heap::Gc;
+use dashu_int::IBig;
+
+use super::{BigInt, MAX_BITS, too_big};
+use crate::{Completion, HeapCell, Vm};
+
+/// The result for operands of one word each, if it fits in two and nothing is thrown.
+#[inline]
+fn small_binary(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
+    match op {
+        BinaryOp::Add => Some(a + b),
+        BinaryOp::Sub => Some(a - b),
+        BinaryOp::Mul => a.checked_mul(b),
+        BinaryOp::Div => a.checked_div(b),
+        BinaryOp::Mod => a.checked_rem(b),
+        BinaryOp::BitAnd => Some(a & b),
+        BinaryOp::BitOr => Some(a | b),
+        BinaryOp::BitXor => Some(a ^ b),
+        BinaryOp::ShiftLeft => (0..64).contains(&b).then(|| a << b),
+        BinaryOp::ShiftRight => (0..128).contains(&b).then(|| a >> b),
+        BinaryOp::Exp | BinaryOp::ShiftRightUnsigned => None,
+    }
+}
+
+impl BigInt {
+    pub(crate) fn binary(&self, vm: &mut Vm, op: BinaryOp, other: &BigInt) -> Completion<Gc<BigInt>> {
+        if let Some(result) = self.small().zip(other.small()).and_then(|(a, b)| small_binary(op, a, b)) {
+            return Ok(BigInt::from_i128(vm, result));
+        }
+        let (a, b) = (self.value(), other.value());
+        let result = match op {
+            BinaryOp::Add => a + b,
+            BinaryOp::Sub => a - b,
+            BinaryOp::Mul if self.bit_length() + other.bit_length() > MAX_BITS + 1 => return Err(too_big(vm)),
+            BinaryOp::Mul => a * b,
+            BinaryOp::Div | BinaryOp::Mod if other.is_zero() => return Err(vm.range_error("Division by zero")),
+            BinaryOp::Div => a / b,
+            BinaryOp::Mod => a % b,
+            BinaryOp::Exp if other.is_negative => return Err(vm.range_error("Exponent must be non-negative")),
+            // The powers of 0, 1 and -1 repeat.
+            BinaryOp::Exp if self.bit_length() <= 1 && !other.is_zero() => {
+                a.pow(2 - (other.to_u64_wrapping() & 1) as usize)
+            }
+            BinaryOp::Exp if self.bit_length().saturating_sub(1).saturating_mul(other.count()) > MAX_BITS => {
+                return Err(too_big(vm));
+            }
+            BinaryOp::Exp => a.pow(other.count()),
+            BinaryOp::BitAnd => a & b,
+            BinaryOp::BitOr => a | b,
+            BinaryOp::BitXor => a ^ b,
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+                if self.is_zero() || (op == BinaryOp::ShiftLeft) == other.is_negative {
+                    a >> other.count().min(self.bit_length())
+                } else if other.count() > MAX_BITS {
+                    return Err(too_big(vm));
+                } else {
+                    a << other.count()
+                }
+            }
+            BinaryOp::ShiftRightUnsigned => {
+                return Err(vm.type_error("BigInts have no unsigned right shift, use >> instead"));
+            }
+        };
+        BigInt::new(vm, &result)
+    }
+
+    /// The magnitude, saturated.
+    fn count(&self) -> usize {
+        self.small().map_or(usize::MAX, |small| small.unsigned_abs() as usize)
+    }
+
+    pub(crate) fn unary(&self, vm: &mut Vm, op: UnaryOp) -> Completion<Gc<BigInt>> {
+        let result = match op {
+            UnaryOp::Increment => self.value() + IBig::ONE,
+            UnaryOp::Decrement => self.value() - IBig::ONE,
+            UnaryOp::Negate => -self.value(),
+            UnaryOp::BitNot => !self.value(),
+            UnaryOp::ToNumber | UnaryOp::ToNumeric => return Ok(self.gc()),
+        };
+        BigInt::new(vm, &result)
+    }
+
+    /// The value modulo 2 to the power of `bits`.
+    pub fn wrap_unsigned(&self, vm: &mut Vm, bits: usize) -> Completion<Gc<BigInt>> {
+        if !self.is_negative && self.bit_length() <= bits {
+            Ok(self.gc())
+        } else if bits <= 64 {
+            Ok(BigInt::from_i128(vm, i128::from(self.to_u64_wrapping()) & ((1 << bits) - 1)))
+        } else if bits > MAX_BITS {
+            Err(too_big(vm))
+        } else {
+            BigInt::new(vm, &(self.value() & ((IBig::ONE << bits) - IBig::ONE)))
+        }
+    }
+
+    /// The low `bits` bits, read as two's complement.
+    pub fn wrap_signed(&self, vm: &mut Vm, bits: usize) -> Completion<Gc<BigInt>> {
+        if self.bit_length() < bits {
+            Ok(self.gc())
+        } else if bits <= 64 {
+            let (half, mask) = (1i128 << bits >> 1, (1 << bits) - 1);
+            Ok(BigInt::from_i128(vm, ((i128::from(self.to_u64_wrapping()) + half) & mask) - half))
+        } else {
+            let (half, mask) = (IBig::ONE << (bits - 1), (IBig::ONE << bits) - IBig::ONE);
+            BigInt::new(vm, &(((self.value() + &half) & mask) - half))
+        }
+    }
+}
