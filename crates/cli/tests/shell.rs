@@ -97,3 +97,39 @@ fn no_memory_is_both_writable_and_executable() {
         assert_eq!(maps.contains(" r-xs"), has_code, "{maps}");
     }
 }
+
+#[test]
+fn modules_see_each_others_variables_change() {
+    let files: &[(&str, &[u8])] = &[
+        ("counter.js", b"import { step } from './main.mjs'; export let count = step(); export const bump = () => count += step();"),
+        ("data.json", b"{\"answer\": 42}"),
+        (
+            "main.mjs",
+            b"import { count, bump } from './counter.js';
+              import data from './data.json' with { type: 'json' };
+              export function step() { return 2; }
+              let sum = 0;
+              for (let i = 0; i < 100000; i++) { bump(); sum += count; }
+              const counter = await import('./counter.js');
+              print(greeting, sum, counter.count, Object.keys(counter), data.answer, import.meta.url.endsWith('/main.mjs'));",
+        ),
+    ];
+    for mode in ["--jitless", "--no-opt", "--always-opt", "--no-concurrent-recompilation"] {
+        let result = run("modules", files, &[mode, "-e", "var greeting = 'hi'", "main.mjs"]);
+        assert_eq!(result, (0, "hi 10000300000 200002 bump,count 42 true\n".into(), String::new()), "{mode}");
+    }
+}
+
+#[test]
+fn a_module_that_cannot_finish_is_an_error() {
+    for (source, complaint) in [
+        ("import './absent.js'", "Cannot find module './absent.js'"),
+        ("import { absent } from './main.js'", "does not provide an export named 'absent'"),
+        ("await new Promise(() => {})", "never settled"),
+        ("await null; null.property", "main.js:1:18: TypeError"),
+        ("Promise.reject(new RangeError('ignored'))", "main.js:1:16: RangeError: ignored"),
+    ] {
+        let (code, _, report) = run("bad-modules", &[("main.js", source.as_bytes())], &["-m", "main.js"]);
+        assert!(code == 1 && report.contains(complaint), "{source}: {report}");
+    }
+}

@@ -3,7 +3,7 @@
 use camshaft_heap::Gc;
 
 use crate::realm::ShapeKind;
-use crate::{Array, Builtin, Completion, List, Object, Throw, Value, Vm, cell, traced};
+use crate::{Array, Builtin, Completion, ElementsKind, List, Object, Store, Throw, Value, Vm, cell, traced};
 
 /// <https://tc39.es/ecma262/#sec-createiterresultobject>
 #[inline]
@@ -93,13 +93,17 @@ impl Iterable {
         })
     }
 
+    /// The array and its elements, if iterating would only read those in order.
+    fn as_dense(self, vm: &mut Vm) -> Option<(Gc<Array>, Gc<Store>)> {
+        let array = self.value.downcast::<Array>()?;
+        let is_usual = self.method == vm.builtin(Builtin::ArrayValues)
+            && vm.is_pristine(Builtin::ArrayIteratorPrototype, vm.names.next);
+        Some((array, array.dense(vm).filter(|_| is_usual)?))
+    }
+
     /// Hands each value to `take`, which runs no JavaScript.
-    pub(crate) fn drain(self, vm: &mut Vm, mut take: impl FnMut(&mut Vm, Value)) -> Completion<()> {
-        if let Some(array) = self.value.downcast::<Array>()
-            && let Some(store) = array.dense(vm)
-            && self.method == vm.builtin(Builtin::ArrayValues)
-            && vm.is_pristine(Builtin::ArrayIteratorPrototype, vm.names.next)
-        {
+    fn drain(self, vm: &mut Vm, mut take: impl FnMut(&mut Vm, Value)) -> Completion<()> {
+        if let Some((array, store)) = self.as_dense(vm) {
             store.iter(0..array.length() as usize).for_each(|value| take(vm, value.unwrap_or(Value::UNDEFINED)));
             return Ok(());
         }
@@ -107,6 +111,18 @@ impl Iterable {
             take(vm, value);
             Ok(())
         })
+    }
+
+    /// Adds the values to an array literal.
+    pub(crate) fn append_to(self, vm: &mut Vm, target: Gc<Array>) -> Completion<()> {
+        if let Some((array, _)) = self.as_dense(vm)
+            && matches!(array.elements_kind(vm), ElementsKind::Dense { holey: false, .. })
+            && target.dense(vm).is_some()
+            && target.extend_dense(vm, &array, 0..array.length() as usize)
+        {
+            return Ok(());
+        }
+        self.drain(vm, |vm, value| target.push(vm, value))
     }
 
     /// <https://tc39.es/ecma262/#sec-iteratortolist>

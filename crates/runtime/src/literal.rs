@@ -1,18 +1,12 @@
-//! The parts of literals and patterns that have no instruction: spread, rest and template objects.
+//! The parts of literals and patterns that have no instruction: object spread, rest and template objects.
 
 use camshaft_bytecode::Text;
 use camshaft_heap::Gc;
 
 use crate::shape::Mode;
-use crate::{
-    Array, Attributes, CellType, Completion, ElementsKind, Integrity, Iterable, Keys, Object, Property, Value, Vm,
-};
+use crate::{Array, Attributes, CellType, Completion, ElementsKind, Integrity, Keys, Object, Property, Value, Vm};
 
 impl Vm {
-    pub(crate) fn append_spread(&mut self, array: Gc<Array>, iterable: Value) -> Completion<()> {
-        Iterable::require(self, iterable)?.drain(self, |vm, value| array.push(vm, value))
-    }
-
     /// <https://tc39.es/ecma262/#sec-copydataproperties>
     pub(crate) fn copy_data_properties(&mut self, target: &Object, source: Value, excluded: &Keys) -> Completion<()> {
         if source.is_nullish() {

@@ -91,7 +91,7 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         }
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
         (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
-        (AppendSpread, &[array, iterable]) => vm.append_spread(cell(array), iterable)?,
+        (AppendSpread, &[array, iterable]) => Iterable::require(vm, iterable)?.append_to(vm, cell(array))?,
         (CopyDataProperties, &[object, source]) => {
             vm.copy_data_properties(&cell::<Object>(object), source, &Keys::default())?
         }
