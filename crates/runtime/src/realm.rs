@@ -9,8 +9,8 @@ use crate::feedback::FeedbackVector;
 use crate::shape::{Shape, Traits};
 use crate::stack::Frame;
 use crate::{
-    Attributes, BoundFunction, Builtin, Bytes, Completion, Function, NativeFunction, Object, RegExp, Scope, Store, Vm,
-    cell, set, traced,
+    Attributes, BoundFunction, Builtin, Bytes, Completion, Function, NativeFunction, Object, Proxy, RegExp, Scope,
+    Store, Vm, cell, set, traced,
 };
 
 traced! {
@@ -167,8 +167,12 @@ impl Vm {
     ///
     /// <https://tc39.es/ecma262/#sec-getfunctionrealm>
     pub fn builtin_for(&mut self, mut function: Gc<Object>, builtin: Builtin) -> Completion<Gc<Object>> {
-        while let Some(bound) = function.downcast::<BoundFunction>() {
-            function = bound.target;
+        loop {
+            function = match (function.downcast::<BoundFunction>(), function.downcast::<Proxy>()) {
+                (Some(bound), _) => bound.target,
+                (_, Some(proxy)) => proxy.target(self, "construct")?,
+                _ => break,
+            };
         }
         let native = function.downcast::<NativeFunction>().map(|native| native.realm);
         let realm = native.or(function.downcast::<Function>().map(|closure| closure.code.realm));

@@ -146,6 +146,14 @@ pub fn species(vm: &mut Vm, original: Gc<Object>) -> Completion<Option<Gc<Object
     }
     let constructor = original.get(vm, vm.names.constructor)?;
     let species = match constructor.as_object() {
+        // The arrays of another realm make arrays of this one.
+        Some(constructor)
+            if constructor != vm.builtin(Builtin::Array)
+                && constructor.is_constructor()
+                && constructor == vm.builtin_for(constructor, Builtin::Array)? =>
+        {
+            Value::UNDEFINED
+        }
         Some(constructor) => constructor.get(vm, vm.names.symbol_species)?,
         None if constructor.is_undefined() => constructor,
         None => return Err(vm.type_error(NOT_A_SPECIES)),

@@ -3,6 +3,7 @@
 use camshaft_abi::cell::CellType;
 use camshaft_heap::Gc;
 
+use crate::module::Namespace;
 use crate::{
     Attributes, Completion, HeapCell, Integrity, Keys, Object, Property, PropertyDescriptor, PropertyKey, Proxy, Value,
     Vm,
@@ -31,6 +32,8 @@ impl Object {
         match self.cell_type() {
             // SAFETY: the header says what the cell holds.
             CellType::Proxy | CellType::CallableProxy => Some(unsafe { &*self.gc().as_ptr().cast::<Proxy>() }),
+            // SAFETY: as above.
+            CellType::ModuleNamespace => Some(unsafe { &*self.gc().as_ptr().cast::<Namespace>() }),
             _ => None,
         }
     }
