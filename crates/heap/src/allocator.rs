@@ -7,7 +7,7 @@ use camshaft_abi::layout::{GRANULE, MAX_INLINE_ALLOCATION};
 
 use crate::block::{BLOCK_PAYLOAD, Block};
 use crate::pages::Pages;
-use crate::{CellPointer, Heap};
+use crate::{CellPointer, Generation, Heap};
 
 const GRANULE_SIZE: usize = GRANULE as usize;
 const INLINE_CLASSES: usize = (MAX_INLINE_ALLOCATION / GRANULE) as usize;
@@ -16,10 +16,11 @@ const CELLS_PER_BLOCK: [usize; 14] = [50, 41, 34, 28, 23, 19, 15, 12, 10, 8, 7, 
 const CLASS_COUNT: usize = INLINE_CLASSES + CELLS_PER_BLOCK.len();
 const MAX_BLOCK_CELL: usize = class_size(CLASS_COUNT - 1);
 /// A run is zeroed when it is taken, and should still be in the first-level cache when it is used.
-const MAX_RUN: usize = 4 << 10;
+const MAX_RUN: usize = 8 << 10;
 /// A block with less room than this is not worth searching.
 const MIN_REUSABLE: usize = BLOCK_PAYLOAD / 8;
 
+#[inline]
 const fn class_size(class: usize) -> usize {
     match class.checked_sub(INLINE_CLASSES) {
         None => (class + 1) * GRANULE_SIZE,
@@ -90,22 +91,27 @@ impl Blocks {
         self.young.iter().for_each(|block| block.clear_marks());
     }
 
-    /// Sorts the young blocks by what survived in them. Returns the bytes that were old in them, and that are now.
-    pub(crate) fn sweep(&mut self) -> (usize, usize) {
+    /// Sorts the young blocks by what survived in them. Returns the bytes that that adds to the old generation, or
+    /// after a full collection all that it has.
+    pub(crate) fn sweep(&mut self, generation: Generation) -> usize {
         self.classes.iter_mut().for_each(|class| class.current = None);
-        let mut totals = (0, 0);
+        let mut total = 0;
         for block in self.young.drain(..) {
             let (before, live) = block.rewind();
-            totals = (totals.0 + before, totals.1 + live);
+            total += if generation == Generation::Full { live } else { live - before };
             if live == 0 {
                 self.pages.give_back(block);
-            } else if BLOCK_PAYLOAD - live >= MIN_REUSABLE.max(block.cell_size()) {
-                self.classes[class_of(block.cell_size())].reusable.push(block);
-            } else {
+            } else if BLOCK_PAYLOAD - live < MIN_REUSABLE.max(block.cell_size()) {
                 self.full.push(block);
+            } else if generation == Generation::Minor && block.is_shredded(live) {
+                // Its gaps count as old, which brings on the full collection that will reuse them.
+                total += BLOCK_PAYLOAD - live;
+                self.full.push(block);
+            } else {
+                self.classes[class_of(block.cell_size())].reusable.push(block);
             }
         }
-        totals
+        total
     }
 }
 

@@ -87,6 +87,14 @@ impl Block {
         (header.live_bytes.replace(live) as usize, live as usize)
     }
 
+    /// Whether the free cells lie in runs so short that finding each would cost more than allocating from it.
+    pub fn is_shredded(self, live_bytes: usize) -> bool {
+        const MIN_MEAN_RUN: usize = 384;
+        let step = self.cell_size() / GRANULE_SIZE;
+        let run_ends = |word: &Cell<u64>| (word.get() & !word.get().checked_shl(step as u32).unwrap_or(0)).count_ones();
+        BLOCK_PAYLOAD - live_bytes < MIN_MEAN_RUN * self.header().marks.iter().map(run_ends).sum::<u32>() as usize
+    }
+
     /// Takes the next run of free cells, of at most `limit` bytes but at least one cell.
     pub fn take_run(self, limit: usize) -> Option<(usize, usize)> {
         let size = self.cell_size();

@@ -95,11 +95,10 @@ impl Heap {
         }
         self.work_list = tracer.work_list;
 
-        let (was_old, is_old) = self.blocks.sweep();
-        let in_blocks = if generation == Generation::Full { is_old } else { is_old - was_old };
+        let in_blocks = self.blocks.sweep(generation);
         self.policy.collected(generation, in_blocks + self.large.sweep() + outside_bytes);
         if generation == Generation::Full {
-            self.blocks.pages.trim(self.policy.headroom());
+            self.blocks.pages.trim(2 * self.policy.headroom());
         }
         Statistics { bytes_before, bytes_after: self.policy.old_bytes }
     }

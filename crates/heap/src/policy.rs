@@ -18,8 +18,8 @@ pub struct Options {
 
 /// While little survives, a small nursery stays in the cache. When much does, a larger one gives it time to die.
 const MIN_NURSERY: usize = 4 << 20;
-const MAX_NURSERY: usize = 64 << 20;
-const MIN_OLD_LIMIT: usize = 32 << 20;
+const LARGE_NURSERY: usize = 16 << 20;
+const MIN_OLD_LIMIT: usize = 16 << 20;
 /// Under an interval, one collection in this many is full.
 const STRESS_FULL_PERIOD: u64 = 32;
 
@@ -64,7 +64,7 @@ impl Policy {
             Generation::Minor => {
                 self.old_bytes += survived;
                 if survived > self.nursery / 16 {
-                    self.nursery = MAX_NURSERY.min(self.nursery * 2);
+                    self.nursery = LARGE_NURSERY.max(self.old_limit / 8).min(self.nursery * 2);
                 } else if survived < self.nursery / 128 {
                     self.nursery = MIN_NURSERY.max(self.nursery / 2);
                 }

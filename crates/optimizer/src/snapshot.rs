@@ -8,7 +8,7 @@ use camshaft_abi::cache::Entry;
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::feedback::Seen;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::{Bytecode, FeedbackSlot};
+use camshaft_bytecode::{Bytecode, FeedbackSlot, Opcode};
 use hashbrown::HashMap;
 
 /// Something that held when the snapshot was taken, and that the runtime can watch. Only the runtime knows what.
@@ -37,6 +37,9 @@ pub struct Snapshot {
     pub cells: HashMap<u64, Cell>,
     /// The fields and scope slots that are not expected to change, by their holder and their [`Place`].
     pub constants: HashMap<(u64, Place), Assumed<u64>>,
+    /// What megamorphic sites would do with the objects that inlined constructors are building, by the instruction, the
+    /// shape and the key.
+    pub megamorphic: HashMap<(Opcode, ShapeId, u64), (Case, Vec<Assumption>)>,
     /// What a sloppy function gets for a nullish receiver.
     pub global: u64,
     pub empty_string: u64,
@@ -148,7 +151,7 @@ pub enum Detail {
     Closure {
         code: u64,
         scope: u64,
-        instances: Option<Instances>,
+        is_base_constructor: bool, instances: Option<Instances>
     },
     Native(Intrinsic),
     /// Its value, if that is not expected to change.
@@ -181,7 +184,7 @@ pub enum Detail {
     },
 }
 
-/// What `new` makes for a base constructor.
+/// What `new` makes for a constructor that is its target.
 #[derive(Clone, Copy)]
 pub struct Instances {
     pub header: u64,

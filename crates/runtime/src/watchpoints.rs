@@ -26,7 +26,11 @@ impl Fact {
 
     /// A watched object's property is where it is, with its attributes, or is absent.
     pub fn property(key: PropertyKey) -> Fact {
-        Fact(key.raw().bits())
+        Fact::property_with_bits(key.raw().bits())
+    }
+
+    pub fn property_with_bits(key: u64) -> Fact {
+        Fact(key)
     }
 
     /// A scope's slot is not overwritten.

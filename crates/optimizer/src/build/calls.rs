@@ -168,14 +168,13 @@ impl Builder<'_> {
         let (target, frequency) = self.call_feedback()?;
         let (callee, code) = self.checked_callee(target);
         let new_target = if self.input(1) == self.input(0) { callee } else { self.tagged_input(1) };
-        let instances =
-            |node| if let Some(&Detail::Closure { instances, .. }) = self.detail(node) { instances } else { None };
-        let receiver = match instances(new_target).filter(|_| instances(callee).is_some()) {
-            Some(instances) => {
+        let receiver = match (self.detail(callee), self.detail(new_target)) {
+            (Some(Detail::Closure { is_base_constructor: true, .. }), Some(&Detail::Closure { instances: Some(instances), .. })) => {
                 self.assume(instances.holds);
                 self.allocate_object(instances.header, instances.size)
             }
-            None => self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target]),
+            (Some(Detail::Closure { is_base_constructor: false, instances: Some(_), .. }), _) => self.undefined(),
+            _ => self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target]),
         };
         self.invoke(Invocation {
             callee,

@@ -86,6 +86,22 @@ impl Builder<'_> {
         self.block = Some(block);
     }
 
+    /// Whether every path to here, within a short distance and the same iteration of any loop, comes through a block.
+    pub(super) fn always_follows(&self, earlier: BlockId) -> bool {
+        const REACH: usize = 48;
+        let mut pending = vec![self.current()];
+        for &block in self.graph.order.iter().rev().take(REACH).take_while(|&&block| block != earlier) {
+            if let Some(position) = pending.iter().position(|&each| each == block) {
+                if self.frame.loops.iter().any(|open| open.header == block) {
+                    return false;
+                }
+                pending.swap_remove(position);
+                pending.extend(self.graph[block].predecessors.iter().filter(|each| !pending.contains(each)).copied().collect::<Vec<_>>());
+            }
+        }
+        pending == [earlier]
+    }
+
     /// Says that the code from here to the next merge rarely runs.
     pub(super) fn mark_cold(&mut self) {
         let block = self.current();

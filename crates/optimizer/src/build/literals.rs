@@ -12,7 +12,9 @@ use crate::snapshot::{Detail, Feedback};
 impl Builder<'_> {
     pub(super) fn allocate_object(&mut self, header: u64, size: u32) -> NodeId {
         let shape = Some(self.shape_set([ShapeId(header as u32)]));
-        self.add(Op::Allocate { size, header, shape }, &[])
+        let created = self.add(Op::Allocate { size, header, shape }, &[]);
+        self.fresh_shapes.insert(created, (ShapeId(header as u32), self.current()));
+        created
     }
 
     fn range_values(&self) -> Vec<NodeId> {

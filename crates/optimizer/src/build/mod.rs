@@ -65,6 +65,8 @@ struct Builder<'a> {
     inlining_budget: usize,
     /// The shapes that each value had when it was last a receiver, as a hint to a built-in that is then called on it.
     receiver_shapes: HashMap<NodeId, Vec<ShapeId>>,
+    /// The shape that each object allocated here was last given, and where, while nothing else can reach it.
+    fresh_shapes: HashMap<NodeId, (ShapeId, BlockId)>,
     /// The unchanging fields of the scopes and closures that are allocated here, by their offsets.
     links: HashMap<(NodeId, i32), NodeId>,
 }
@@ -105,6 +107,7 @@ pub fn build(snapshot: &Snapshot) -> Graph {
         analyses: HashMap::new(),
         inlining_budget: inlining::BUDGET,
         receiver_shapes: HashMap::new(),
+        fresh_shapes: HashMap::new(),
         links: HashMap::new(),
     };
 
@@ -134,6 +137,11 @@ impl<'a> Builder<'a> {
     fn append(&mut self, op: Op, inputs: &[NodeId], state: Option<StateId>, ty: Option<Type>) -> NodeId {
         let mut node = self.graph.node(self.current(), op, inputs, state);
         node.ty = ty.unwrap_or(node.ty);
+        if let Op::Call(_) | Op::Pass(_) | Op::Store(..) | Op::StoreElement(_) = op {
+            // Once an object has been stored or passed, other code can reach it.
+            let escaping = inputs.iter().skip(usize::from(matches!(op, Op::Store(..))));
+            escaping.for_each(|&input| _ = self.fresh_shapes.remove(&self.graph.unguarded(input)));
+        }
         fold(&mut self.graph, &mut node).unwrap_or_else(|| self.graph.append(node))
     }
 

@@ -26,6 +26,24 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// [`Builder::cases`] for a named property. A receiver that is being built here needs only the entry for its own
+    /// shape, however many others the site has met. That is still guarded, since the shape is only likely.
+    fn named_cases(&mut self, is_inline: impl Fn(&Self, &Case) -> bool) -> Step<Option<&'a [Case]>> {
+        let fresh = self.fresh_shapes.get(&self.graph.unguarded(self.input(0))).copied();
+        let shape = fresh.filter(|&(_, since)| self.always_follows(since)).map(|(shape, _)| shape);
+        let instruction = self.frame.instruction;
+        if let (Some(shape), Some(Feedback::Cache { cases, holds, .. })) = (shape, self.feedback()?) {
+            let key = self.frame.function.constants[instruction.constant().0 as usize];
+            let apart = self.snapshot.megamorphic.get(&(instruction.opcode, shape, key)).map(|(case, holds)| (case, &holds[..]));
+            let own = cases.iter().find(|case| case.entry.shape == shape).map(|case| (case, std::slice::from_ref(holds)));
+            if let Some((case, assumptions)) = own.or(apart).filter(|(case, _)| is_inline(self, case)) {
+                self.graph.assumptions.extend(assumptions);
+                return Some(Some(std::slice::from_ref(case)));
+            }
+        }
+        Some(self.cases(is_inline)?.map(|(cases, _)| cases))
+    }
+
     /// Checks that a value is a cell with one of these shapes.
     pub(super) fn guard_shapes(&mut self, value: NodeId, shapes: impl IntoIterator<Item = ShapeId>) -> NodeId {
         let (cell, set) = (self.guard(Condition::Cell, &[value], Reason::NotACell), self.shape_set(shapes));
@@ -103,7 +121,7 @@ impl<'a> Builder<'a> {
             Action::CellAccessor => builder.accessor_half(case, false).is_some(),
             action => !matches!(action, Action::InlineAccessor | Action::OutOfLineAccessor | Action::Runtime),
         };
-        let Some((cases, _)) = self.cases(is_inline)? else { return Some(self.slow_path()) };
+        let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
         let receiver = self.tagged_input(0);
         self.receiver_shapes.insert(self.input(0), cases.iter().map(|case| case.entry.shape).collect());
         let same = |_: &Self, a: &Case, b: &Case| {
@@ -193,7 +211,7 @@ impl<'a> Builder<'a> {
             }
             action => matches!(action, Action::InlineField | Action::OutOfLineField | Action::Cell),
         };
-        let Some((cases, _)) = self.cases(is_inline)? else { return Some(self.slow_path()) };
+        let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
         let (receiver, value) = (self.tagged_input(0), self.input(1));
         let held = |case: &Case| case.field.map(|field| field.holds.0);
         let same = |_: &Self, a: &Case, b: &Case| {
@@ -226,6 +244,8 @@ impl<'a> Builder<'a> {
         if is_addition {
             let set = self.shape_set([entry.new_shape]);
             self.add(Op::SetShape(set), &[object]);
+            let (created, block) = (self.graph.unguarded(object), self.current());
+            self.fresh_shapes.entry(created).and_modify(|fresh| *fresh = (entry.new_shape, block));
         }
     }
 }

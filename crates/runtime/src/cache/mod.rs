@@ -120,7 +120,7 @@ impl Slot {
 
     /// What the site has cached for a shape. `key` is its key in the megamorphic tables.
     #[inline]
-    fn cached(self, vm: &Vm, kind: SlotKind, shape: ShapeId, key: u64) -> Option<Entry> {
+    pub(crate) fn cached(self, vm: &Vm, kind: SlotKind, shape: ShapeId, key: u64) -> Option<Entry> {
         let found = match self.is_megamorphic() {
             true => vm.megamorphic.find(kind, shape, key),
             false => self.entries().find(|entry| entry.shape == shape),

@@ -95,7 +95,7 @@ const RECHECK_BUDGET: i32 = 160;
 const IDLE_BUDGET: i32 = 1 << 16;
 const MAX_SETBACKS: u8 = 24;
 /// Larger functions stay in the baseline JIT.
-const MAX_OPTIMIZED_BYTECODE: usize = 60_000;
+const MAX_OPTIMIZED_BYTECODE: usize = 250_000;
 const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
 
 impl FunctionCode {
@@ -216,11 +216,11 @@ impl Vm {
         } else if !tiers.is_compiling.get() && code.can_be_optimized(self) {
             // A function that keeps being called is worth more than one of its loops, which may end at any time.
             let is_called_again = code.feedback.get().invocation_count.get() > 1 && !self.options.always_optimize;
-            match head {
-                Some(head) if code.loop_entry(head).is_some() => {}
-                Some(_) if !is_called_again || tiers.optimized.get().is_some() => self.optimize(function, head),
-                _ if tiers.optimized.get().is_none() => self.optimize(function, None),
-                _ => {}
+            let wanted_loop = head.filter(|&head| code.loop_entry(head).is_none());
+            if tiers.optimized.get().is_none() && (head.is_none() || is_called_again) {
+                self.optimize(function, None);
+            } else if wanted_loop.is_some() {
+                self.optimize(function, wanted_loop);
             }
         }
         code.reset_budget(self);

@@ -4,12 +4,14 @@
 //! function's registers, without regard to control flow, to guess which fields, scope slots and callees will matter.
 //! A wrong guess costs only the copy, since every fact that is recorded is true.
 
-use camshaft_abi::cache::{Action, Entry};
+use camshaft_abi::cache::{Action, Entry, MegamorphicLine};
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::deopt::Reason;
 use camshaft_abi::feedback::{Seen, array_literal, call, instance_of};
 use camshaft_abi::frame;
-use camshaft_bytecode::{Instruction, Liveness, Opcode, SlotKind};
+use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
+use camshaft_abi::value::FieldType;
+use camshaft_bytecode::{Instruction, Opcode, SlotKind};
 use camshaft_heap::Gc;
 use camshaft_optimizer::snapshot::{
     self as facts, Assumed, Assumption, Detail, Feedback, Place, Snapshot, Target, inlining,
@@ -37,7 +39,8 @@ pub(super) struct Taken {
     pub cells: Vec<Gc<Header>>,
 }
 
-/// The cells that a register may hold. A function's code stands for a closure of it that is yet to be made.
+/// The cells that a register may hold. A function's code stands for a closure of it that is yet to be made, and
+/// a constructor's first shape for its newest instance.
 type Guess = SmallVec<[Gc<Header>; 2]>;
 
 /// Nothing here allocates in the heap.
@@ -47,6 +50,10 @@ struct Taker<'a> {
     /// The bytecode that may still be looked through. It is more than can be inlined, to leave the optimizer a choice.
     budget: usize,
     callers: Vec<Gc<FunctionCode>>,
+    /// The target of the last `new`.
+    new_target: Guess,
+    /// The shape that each constructor's newest instance has reached, by its first.
+    instances: HashMap<Gc<Header>, ShapeId>,
 }
 
 impl FunctionCode {
@@ -68,14 +75,14 @@ impl Vm {
             loop_head: owner.loop_head,
             entry_profile: owner
                 .loop_head
-                .map_or_else(|| code.tiers.parameters.borrow().clone(), |head| self.register_profile(code, head)),
+                .map_or_else(|| code.tiers.parameters.borrow().clone(), |_| self.register_profile(code)),
             owner: owner.address() as u64,
             is_stressed: self.options.deopt_interval.is_some(),
             wants_listing: self.options.print_ir,
             ..Snapshot::default()
         };
         let taken = Taken { snapshot, watchpoints: Vec::new(), cells: Vec::new() };
-        let mut taker = Taker { vm: self, taken, budget: 2 * inlining::BUDGET, callers: Vec::new() };
+        let mut taker = Taker { vm: self, taken, budget: 2 * inlining::BUDGET, callers: Vec::new(), new_target: Guess::new(), instances: HashMap::new() };
         taker.taken.snapshot.global = taker.cell(global.erase());
         taker.taken.snapshot.empty_string = taker.cell(taker.vm.empty_string().erase());
         if code.has_one_closure() {
@@ -86,15 +93,11 @@ impl Vm {
         taker.taken
     }
 
-    /// What the top frame's numbers are now, at the head of a loop.
-    fn register_profile(&self, code: Gc<FunctionCode>, head: u32) -> Vec<Seen> {
+    /// What the top frame's registers are now. Those that are dead say nothing, and are not asked.
+    fn register_profile(&self, code: Gc<FunctionCode>) -> Vec<Seen> {
         let (frame, bytecode) = (self.top_frame(), code.bytecode());
-        let mut profile = vec![Seen::NONE; bytecode.register_count()];
-        for index in Liveness::new(bytecode).before(head).iter() {
-            let holds = camshaft_abi::value::FieldType::of(frame.register(bytecode.register_at(index)).get());
-            profile[index] = [Seen::SMI, Seen::DOUBLE, Seen::OBJECT][holds as usize];
-        }
-        profile
+        let holds = |index| FieldType::of(frame.register(bytecode.register_at(index)).get());
+        (0..bytecode.register_count()).map(|index| [Seen::SMI, Seen::DOUBLE, Seen::OBJECT][holds(index) as usize]).collect()
     }
 }
 
@@ -124,9 +127,7 @@ impl Taker<'_> {
 
     fn detail(&mut self, cell: Gc<Header>) -> Detail {
         if let Some(function) = downcast::<Function>(cell) {
-            let instances = function
-                .settled_instance_shape(self.vm)
-                .filter(|_| function.flags().has(camshaft_abi::layout::function::BASE_CONSTRUCTOR))
+            let instances = function.settled_instance_shape(self.vm)
                 .map(|shape| {
                     self.shape(shape.id());
                     facts::Instances {
@@ -135,8 +136,8 @@ impl Taker<'_> {
                         holds: self.assumption(function, Fact::INSTANCES),
                     }
                 });
-            Detail::Closure {
-                code: self.cell(function.code.erase()),
+            let is_base_constructor = function.flags().has(BASE_CONSTRUCTOR);
+            Detail::Closure { is_base_constructor, code: self.cell(function.code.erase()),
                 scope: self.cell(function.scope.erase()),
                 instances,
             }
@@ -207,7 +208,7 @@ impl Taker<'_> {
     fn field(&mut self, shape: Gc<Shape>, index: u32) -> facts::Field {
         let descriptor = shape.descriptor(index);
         let (owner, holds) = (descriptor.owner, descriptor.owner.field_type());
-        let widens = (holds != camshaft_abi::value::FieldType::Any).then(|| self.assumption(owner, Fact::FIELD_TYPE));
+        let widens = (holds != FieldType::Any).then(|| self.assumption(owner, Fact::FIELD_TYPE));
         let is_constant = owner.field_is_constant().then(|| self.assumption(owner, Fact::VALUE));
         facts::Field { key: descriptor.key.raw().bits(), holds: Assumed(holds, widens), is_constant }
     }
@@ -358,16 +359,20 @@ impl Taker<'_> {
                     guess.extend(scope.and_then(|scope| self.scope_slot(scope, instruction.index(1))?.as_cell()));
                 }
                 (Opcode::GetGlobal, Some(slot)) => guess.extend(slot.cell(0).and_then(constant_in)),
-                (Opcode::GetProperty | Opcode::SetProperty, Some(slot)) => {
-                    slot.entries()
-                        .for_each(|entry| self.property(instruction.opcode, entry, &input(0), frequency, &mut guess));
+                (Opcode::GetProperty | Opcode::SetProperty | Opcode::DefineProperty, Some(slot)) => {
+                    let (receivers, key) = (input(0), code.constant(instruction.constant()).bits());
+                    let own = receivers.iter().find_map(|&first| self.instance_entry(first, instruction.opcode, slot, key));
+                    for entry in own.into_iter().chain(slot.entries().filter(|_| own.is_none())) {
+                        self.property(instruction.opcode, entry, &receivers, frequency, &mut guess);
+                    }
                 }
+                (Opcode::LoadNewTarget, _) => guess = self.new_target.clone(),
                 (opcode, Some(slot)) if opcode.slot_kind() == Some(SlotKind::Call) => {
                     let mut inputs = Vec::new();
                     instruction
                         .for_each_input(|register| inputs.push(registers[bytecode.dense_index(register)].clone()));
                     let count = (slot.word(call::COUNT - 4).get() >> 32) as f32;
-                    self.call(opcode, slot, inputs, frequency * count / vector.invocation_count.get().max(1) as f32);
+                    guess = self.call(opcode, slot, inputs, frequency * count / vector.invocation_count.get().max(1) as f32);
                 }
                 _ => {}
             }
@@ -383,6 +388,21 @@ impl Taker<'_> {
         let constant = Assumed(self.value(value), is_watched.then(|| self.assumption(scope, Fact::scope_slot(slot))));
         self.taken.snapshot.constants.insert((scope.address() as u64, Place::ScopeSlot(slot)), constant);
         Some(value)
+    }
+
+    /// The entry for a new instance at a site, which for a megamorphic one the optimizer must be given apart.
+    fn instance_entry(&mut self, first: Gc<Header>, opcode: Opcode, slot: Slot, key: u64) -> Option<Entry> {
+        let shape = self.vm.shapes.get(*self.instances.get(&first)?)?;
+        let line = if opcode == Opcode::DefineProperty { key | MegamorphicLine::DEFINITION_BIT } else { key };
+        let entry = slot.cached(self.vm, opcode.slot_kind()?, shape.id(), line)?;
+        self.instances.insert(first, entry.new_shape);
+        if slot.is_megamorphic() {
+            let (vm, fact) = (self.vm, Fact::property_with_bits(key));
+            let chain = std::iter::successors(shape.traits.prototype, |each| each.prototype(vm));
+            let known = (self.case(entry), chain.map(|prototype| self.assumption(prototype, fact)).collect());
+            self.taken.snapshot.megamorphic.insert((opcode, shape.id(), key), known);
+        }
+        Some(entry)
     }
 
     /// Adds to `guess` what an entry loads from one of `receivers`, or looks ahead in the accessor that it calls.
@@ -422,30 +442,32 @@ impl Taker<'_> {
         }
     }
 
-    /// `inputs` are the guesses for all that the instruction reads.
-    fn call(&mut self, opcode: Opcode, slot: Slot, mut inputs: Vec<Guess>, frequency: f32) {
+    /// `inputs` are the guesses for all that the instruction reads. Gives the guess for its result.
+    fn call(&mut self, opcode: Opcode, slot: Slot, mut inputs: Vec<Guess>, frequency: f32) -> Guess {
         let mut callees = inputs.remove(0);
-        match opcode {
-            Opcode::Call0 | Opcode::Call1 | Opcode::Call2 | Opcode::Call3 | Opcode::Call => {
-                inputs.insert(0, Guess::new())
-            }
-            Opcode::Construct => inputs[0].clear(),
-            _ => {}
-        }
         match slot.cell(call::TARGET) {
             Some(target) if callees.is_empty() || (target.cell_type != CellType::FunctionCode && callees.len() > 1) => {
-                callees = Guess::from_elem(target, 1)
+                callees = Guess::from_elem(target, 1);
             }
-            None if slot.word(call::TARGET).get() == 0 => return,
+            None if slot.word(call::TARGET).get() == 0 => return Guess::new(),
             _ => {}
         }
-        let is_call = |&cell: &Gc<Header>| {
-            downcast::<NativeFunction>(cell).is_some_and(|native| native.intrinsic() == Intrinsic::FunctionCall)
-        };
-        if callees.iter().any(is_call) {
-            callees = inputs.remove(0);
+        let is_call = |&cell: &Gc<Header>| downcast::<NativeFunction>(cell).is_some_and(|native| native.intrinsic() == Intrinsic::FunctionCall);
+        let mut result = Guess::new();
+        match opcode {
+            Opcode::Call0 | Opcode::Call1 | Opcode::Call2 | Opcode::Call3 | Opcode::Call => inputs.insert(0, Guess::new()),
+            Opcode::Construct => {
+                self.new_target = if inputs[0].is_empty() { callees.clone() } else { inputs[0].clone() };
+                let first = self.new_target.first().and_then(|&target| downcast::<Function>(target)?.settled_instance_shape(self.vm));
+                self.instances.extend(first.map(|shape| (shape.erase(), shape.id())));
+                result.extend(first.map(Gc::erase));
+                inputs[0] = result.clone();
+            }
+            _ if callees.iter().any(is_call) => callees = inputs.remove(0),
+            _ => {}
         }
         callees.iter().for_each(|&callee| self.callee(callee, inputs.clone(), frequency));
+        result
     }
 
     fn callee(&mut self, callee: Gc<Header>, arguments: Vec<Guess>, frequency: f32) {
