@@ -129,7 +129,7 @@ instructions! {
     ForInPrepare: (dst: Out, object: In);
     ForInNext: (dst: Out, enumerator: In);
     /// Jumps unless `value` is an array whose iteration nobody can observe, so that indexing can stand for it.
-    JumpIfNotPlainArray: (value: In, target: Target);
+    JumpIfNotPlainArray: (value: In, target: Target, feedback: LOAD);
 
     // Literals.
 

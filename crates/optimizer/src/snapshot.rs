@@ -205,12 +205,17 @@ pub mod inlining {
     /// How often a call must run for each run of the function being compiled.
     const MIN_FREQUENCY: f32 = 0.12;
 
+    /// A loop spreads the cost of its function's call over its iterations.
+    const MAX_SIZE_WITH_LOOP: usize = 260;
+
+    /// Calls are met in the order of the code, so the last of the budget is kept for those in loops.
     pub fn is_worthwhile(callee: &Bytecode, frequency: f32, budget: usize) -> bool {
-        let size = callee.code.len();
-        let reads_own_frame =
-            |opcode| matches!(opcode, Opcode::LoadArgument | Opcode::CreateRest | Opcode::SaveRegisters);
-        size <= budget.min(MAX_SIZE).max(TINY)
-            && (frequency >= MIN_FREQUENCY || size <= TINY)
-            && !callee.instructions().any(|instruction| reads_own_frame(instruction.opcode))
+        let (size, kept) = (callee.code.len(), if frequency > 2.0 { 0 } else { BUDGET / 3 });
+        let forbids = |opcode| match opcode {
+            Opcode::Loop => size > MAX_SIZE_WITH_LOOP,
+            _ => matches!(opcode, Opcode::LoadArgument | Opcode::CreateRest | Opcode::SaveRegisters),
+        };
+        (size <= TINY || (size <= MAX_SIZE && size + kept <= budget && frequency >= MIN_FREQUENCY))
+            && !callee.instructions().any(|instruction| forbids(instruction.opcode))
     }
 }

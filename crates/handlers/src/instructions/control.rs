@@ -1,5 +1,6 @@
 //! Jumps that test one value, loops, and returns.
 
+use camshaft_abi::cache::Entry;
 use camshaft_abi::calls::{RuntimeCall, Stub};
 use camshaft_abi::cell::{CellType, Header, Intrinsic};
 use camshaft_abi::feedback::{BUDGET, LOOP_COST, Seen};
@@ -58,6 +59,13 @@ pub(super) fn jump_if_not_argument_index(h: &mut Handler) {
     h.branch_smi(false, key, target);
     h.load_argument_count(count);
     h.branch(Cond::AboveEq, W32, key, count, target);
+}
+
+pub(super) fn jump_if_not_plain_array(h: &mut Handler) {
+    let (value, site, target, slow) = (h.input(0), h.slot(), h.target(), h.slow());
+    h.branch_cell_of(false, value, Cond::Eq, CellType::Array, target);
+    h.load(Size::U32, value, at(value, Header::SHAPE));
+    h.branch(Cond::Ne, W32, value, site.offset(Entry::SHAPE), slow);
 }
 
 pub(super) fn jump_if_not_apply(h: &mut Handler) {

@@ -51,6 +51,7 @@ pub(crate) fn emit(h: &mut Handler) {
         JumpIfTypeOf | JumpIfNotTypeOf => control::jump_if_type_of(h, h.opcode == JumpIfTypeOf),
         JumpIfNotArgumentIndex => control::jump_if_not_argument_index(h),
         JumpIfNotApply => control::jump_if_not_apply(h),
+        JumpIfNotPlainArray => control::jump_if_not_plain_array(h),
         Switch => control::switch(h),
         Return | ReturnUndefined => control::leave(h),
 

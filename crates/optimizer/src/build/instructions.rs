@@ -130,10 +130,7 @@ impl Builder<'_> {
                 let operands = [self.smi(self.input(0)), self.argument_count()];
                 self.jump_if(Condition::Int(Cond::Below), false, &operands)?;
             }
-            JumpIfNotPlainArray => {
-                let jumps = self.slow_path_giving(Type::BOOLEAN);
-                self.jump_if(Condition::Truthy, true, &[jumps])?;
-            }
+            JumpIfNotPlainArray => self.jump_if_not_plain_array()?,
             Switch => self.switch_instruction()?,
             Return | ReturnUndefined => {
                 let result = if opcode == Return { self.input(0) } else { self.undefined() };
@@ -159,6 +156,18 @@ impl Builder<'_> {
     fn jump_if_is(&mut self, bits: u64, sense: bool) -> Step {
         let operands = [self.tagged_input(0), self.constant(bits)];
         self.jump_if(Condition::Same, sense, &operands)
+    }
+
+    /// A site that has met only plain arrays expects one, which leaves out all the code for other iterables.
+    fn jump_if_not_plain_array(&mut self) -> Step {
+        let (instruction, value) = (self.frame.instruction, self.tagged_input(0));
+        if let (Some(Feedback::Cache { cases, holds, .. }), false) = (self.frame.function.feedback.get(&instruction.slot()?), self.has_failed()) {
+            self.assume(*holds);
+            self.guard_shapes(value, cases.iter().map(|case| case.entry.shape));
+            return Some(());
+        }
+        let jumps = self.slow_path_giving(Type::BOOLEAN);
+        self.jump_if(Condition::Truthy, true, &[jumps])
     }
 
     fn leave(&mut self, result: NodeId) {

@@ -22,7 +22,7 @@ use hashbrown::HashMap;
 use control::{Analysis, Edge, Join, OpenLoop};
 
 use crate::ir::{
-    Accept, Access, Barrier, BlockId, Condition, Graph, NodeId, Op, Region, ShapeSet, ShapeSetId, StateId, Type,
+    Accept, Access, Barrier, BlockId, Condition, Graph, NodeId, Op, Region, Resume, ShapeSet, ShapeSetId, StateId, Type,
 };
 use crate::passes::fold;
 use crate::snapshot::{Assumed, Assumption, Detail, Feedback, Function, Snapshot, inlining};
@@ -125,11 +125,25 @@ pub fn build(snapshot: &Snapshot) -> Graph {
             .profiles
             .extend(snapshot.entry_profile.get(index).and_then(|&seen| Some((slot, Type::of_profile(seen)?))));
     }
+    if snapshot.loop_head.is_some_and(|head| !function.failed_loops.contains(&head)) {
+        builder.unbox_entry_values(start);
+    }
     builder.run_from(start);
     builder.graph
 }
 
 impl<'a> Builder<'a> {
+    /// A running frame's integers are checked once on entry, rather than in the loop wherever they are used.
+    fn unbox_entry_values(&mut self, head: u32) {
+        let state = Some(self.state_at(head, Resume::BeforeLoop));
+        for index in 0..self.frame.registers.len() {
+            let value = self.frame.registers[index];
+            if self.graph.profiles.get(&value) == Some(&Type::SMI) {
+                self.frame.registers[index] = self.append(Op::ToInt32(Accept::Smi), &[value], state, None);
+            }
+        }
+    }
+
     fn current(&self) -> BlockId {
         self.block.expect("the code is reachable")
     }

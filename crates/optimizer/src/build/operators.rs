@@ -49,7 +49,10 @@ impl Builder<'_> {
 
     pub(super) fn truncated(&mut self, value: NodeId, accept: Accept) -> NodeId {
         match self.widened(accept, value) {
-            Accept::Smi => self.smi(value),
+            Accept::Smi => {
+                let integer = self.smi(value);
+                self.convert(Op::Truncate(Accept::Number), integer)
+            }
             accept => self.convert(Op::Truncate(accept), value),
         }
     }

@@ -189,7 +189,9 @@ fn conversion(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
     let (Node { op: source, ty, .. }, representation) = (&graph[input], graph.settled_representation(input)?);
     let (source, ty) = (*source, *ty);
     let source_input = || graph[input].inputs[0];
-    if representation == node.representation {
+    if matches!(node.op, Op::Truncate(_)) && matches!(source, Op::Checked(Alu::Add | Alu::Sub, _)) {
+        return Some(wrapped(graph, node.block, input, MAX_TERMS_LOG2));
+    } else if representation == node.representation {
         return Some(input);
     }
     let number = graph.value(input).and_then(value::as_number);
@@ -211,7 +213,7 @@ fn conversion(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
             return Some(source_input());
         }
         (Op::Truncate(_), ..) if representation == Float64 && is_exact_integer(graph, input, MAX_TERMS_LOG2) => {
-            return Some(wrapped(graph, node.block, input));
+            return Some(wrapped(graph, node.block, input, MAX_TERMS_LOG2 + 1));
         }
         _ => {}
     }
@@ -251,14 +253,17 @@ fn is_exact_integer(graph: &Graph, id: NodeId, depth: u32) -> bool {
     }
 }
 
-fn wrapped(graph: &mut Graph, block: BlockId, id: NodeId) -> NodeId {
-    let Node { op, inputs, .. } = graph[id].clone();
+/// The low 32 bits of an exact integer, computed without overflow checks. The original dies if nothing else needs it.
+fn wrapped(graph: &mut Graph, block: BlockId, id: NodeId, depth: u32) -> NodeId {
+    let Node { op, inputs, representation, .. } = graph[id].clone();
     let op = match op {
-        Op::Constant(bits) => return graph.int32(wrap_to_i32(f64::from_bits(bits))),
+        Op::Constant(bits) if representation == Float64 => return graph.int32(wrap_to_i32(f64::from_bits(bits))),
         Op::Float(op) => [Alu::Add, Alu::Sub, Alu::Mul][op as usize],
-        _ => return inputs[0],
+        Op::Checked(op @ (Alu::Add | Alu::Sub), _) if depth > 0 => op,
+        Op::ToFloat64(_) | Op::UnsignedToFloat64 => return wrapped(graph, block, inputs[0], depth),
+        _ => return id,
     };
-    let operands = [inputs[0], inputs[1]].map(|input| wrapped(graph, block, input));
+    let operands = [inputs[0], inputs[1]].map(|input| wrapped(graph, block, input, depth.saturating_sub(1)));
     let mut node = graph.node(block, Op::Int(op), &operands, None);
     fold(graph, &mut node).unwrap_or_else(|| graph.append(node))
 }

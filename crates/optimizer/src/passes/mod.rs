@@ -8,7 +8,6 @@ mod hoisting;
 mod loops;
 mod numbering;
 mod phis;
-mod truncation;
 
 pub use dominators::Dominators;
 pub use folding::{decide, fold};
@@ -32,9 +31,6 @@ pub fn run(graph: &mut Graph) {
     hoisting::run(graph, &dominators, &loops);
     check(graph, "hoisting");
     dead_code::run(graph);
-    if truncation::run(graph) {
-        dead_code::run(graph);
-    }
     barriers::run(graph);
     check(graph, "the last pass");
 }

@@ -1,6 +1,6 @@
 //! What is cacheable about loading and storing a named property, and about `instanceof`.
 
-use camshaft_abi::cache::{Action, MegamorphicLine};
+use camshaft_abi::cache::{Action, MAX_POLYMORPHISM, MegamorphicLine};
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::feedback::instance_of;
 use camshaft_bytecode::SlotKind;
@@ -11,7 +11,7 @@ use crate::feedback::Slot;
 use crate::object::{Addition, Place};
 use crate::shape::{FieldLocation, Mode};
 use crate::watchpoints::{Dependent, Fact};
-use crate::{Accessor, Attributes, Builtin, Completion, Function, NativeFunction, Object, PropertyKey, Value, Vm};
+use crate::{Accessor, Array, Attributes, Builtin, Completion, Function, NativeFunction, Object, PropertyKey, Value, Vm};
 
 /// Where a search along a chain ended.
 enum Found {
@@ -207,6 +207,27 @@ impl Vm {
         Plan::run_store(self, object, key, true, store, |vm, plan| {
             slot.attach(vm, SlotKind::StoreProperty, key.raw().bits() | MegamorphicLine::DEFINITION_BIT, plan);
         })
+    }
+
+    /// [`Vm::iterates_by_index`]. The site's entries are the shapes for which it holds.
+    pub(crate) fn is_plain_array(&mut self, value: Value, slot: Slot) -> bool {
+        let Some(array) = value.downcast::<Array>() else { return false };
+        let (shape, kind) = (array.shape(self), SlotKind::LoadProperty);
+        if slot.entries().any(|entry| entry.shape == shape.id()) {
+            return true;
+        } else if !self.iterates_by_index(value) {
+            return false;
+        }
+        if shape.traits.mode == Mode::Fast && slot.entries().count() < MAX_POLYMORPHISM {
+            let (mut plan, iterator) = (Plan::new(shape.id(), Action::Missing), self.builtin(Builtin::ArrayIteratorPrototype));
+            for (start, key) in [(array.as_object(), self.names.symbol_iterator), (iterator, self.names.next), (iterator, self.names.return_)] {
+                if let Found::At(_, place) = plan.search(self, Some(start), key) {
+                    plan.relies_on.extend(place.cell().map(|cell| (cell.erase(), Fact::VALUE)));
+                }
+            }
+            slot.attach(self, kind, 0, plan);
+        }
+        true
     }
 
     pub(crate) fn instance_of(&mut self, value: Value, constructor: Value, slot: Slot) -> Completion {

@@ -167,7 +167,7 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         }),
         ForInPrepare => entry!(|vm, subject: Value| Enumerator::new(vm, subject)),
         ForInNext => entry!(|vm, enumerator: Gc<Enumerator>| enumerator.next(vm)),
-        JumpIfNotPlainArray => entry!(|vm, value: Value| Ok(!vm.iterates_by_index(value))),
+        JumpIfNotPlainArray => entry!(|vm, value: Value, slot: Slot| Ok(!vm.is_plain_array(value, slot))),
 
         CreateObject => entry!(|vm, keys: Gc<Store>, spare: u32, values: Range, count: u32, slot: Slot| {
             Ok(vm.create_object(keys, spare, &values.to_array::<{ Range::LITERAL }>(count)[..count as usize], slot))
