@@ -34,6 +34,7 @@ reasons! {
     Hole => "hole",
     CopyOnWrite => "copy-on-write elements",
     CouldNotGrow => "could not grow elements",
+    Proxy => "proxy",
     Interrupt => "interrupt",
     Stress => "deopt every n times",
 }

@@ -103,6 +103,8 @@ pub enum SlotKind {
     /// Only whether the instruction has run.
     Reached,
     Call,
+    /// A `Call` slot and then an `ArrayLiteral` one, for when the callee is `Array`.
+    Construct,
     Global,
     LoadProperty,
     StoreProperty,
@@ -113,13 +115,25 @@ pub enum SlotKind {
     ArrayLiteral,
 }
 
+impl FeedbackSlot {
+    /// The second part of a `Construct` slot.
+    pub const fn array_site(self) -> FeedbackSlot {
+        FeedbackSlot(self.0 + SlotKind::Call.words())
+    }
+}
+
 impl SlotKind {
+    pub const fn is_call(self) -> bool {
+        matches!(self, SlotKind::Call | SlotKind::Construct)
+    }
+
     pub const fn words(self) -> u32 {
         use SlotKind::*;
         match self {
             BinaryOp | Compare | Reached | Global => 1,
             Call | InstanceOf => 2,
             ObjectLiteral | ArrayLiteral => 3,
+            Construct => Call.words() + ArrayLiteral.words(),
             LoadProperty | StoreProperty | LoadElement | StoreElement => 4,
         }
     }

@@ -161,7 +161,7 @@ instructions! {
     CallMethod: (dst: Out, callee: In, receiver: In, arguments: InRange, count: Count, feedback: CALL);
     /// The caller makes the receiver, unless the callee is a derived or native constructor, and takes it as the
     /// result if the callee returns no object. A derived constructor checks its own result, and returns an object.
-    Construct: (dst: Out, callee: In, new_target: In, arguments: InRange, count: Count, feedback: CALL);
+    Construct: (dst: Out, callee: In, new_target: In, arguments: InRange, count: Count, feedback: Slot(SlotKind::Construct));
     /// Calls with the elements of an array as the arguments.
     CallWithArray: (dst: Out, callee: In, receiver: In, arguments: In);
     ConstructWithArray: (dst: Out, callee: In, new_target: In, arguments: In);

@@ -151,7 +151,8 @@ pub enum Detail {
     Closure {
         code: u64,
         scope: u64,
-        is_base_constructor: bool, instances: Option<Instances>
+        is_base_constructor: bool,
+        instances: Option<Instances>,
     },
     Native(Intrinsic),
     /// Its value, if that is not expected to change.

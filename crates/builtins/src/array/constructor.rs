@@ -23,20 +23,28 @@ pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
 /// <https://tc39.es/ecma262/#sec-array>
 fn construct(vm: &mut Vm, args: Args) -> Completion {
     let prototype = derived_prototype(vm, args, Builtin::ArrayPrototype)?;
+    let array = create(vm, args, prototype)?;
+    if prototype.is_none() && args.new_target().is_some() {
+        vm.note_constructed_array(array);
+    }
+    Ok(array.into())
+}
+
+fn create(vm: &mut Vm, args: Args, prototype: Option<Gc<Object>>) -> Completion<Gc<Array>> {
     if let [length] = *args
         && let Some(length) = length.as_number()
     {
         if f64::from(length as u32) != length {
             return Err(vm.range_error("Invalid array length"));
         }
-        return Ok(Array::with_length(vm, length as u32, prototype).into());
+        return Ok(Array::with_length(vm, length as u32, prototype));
     }
     if prototype.is_none() {
-        return Ok(Array::from_values(vm, &args).into());
+        return Ok(Array::from_values(vm, &args));
     }
     let array = Array::with_length(vm, 0, prototype);
     args.iter().for_each(|&value| array.push(vm, value));
-    Ok(array.into())
+    Ok(array)
 }
 
 /// The optional function that `from` passes each value through, and its receiver.

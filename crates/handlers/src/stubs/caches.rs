@@ -277,14 +277,23 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
 }
 
 impl Assembler {
-    /// Walks the prototype chain of an object in `cursor`, which it changes, and branches if `prototype` is on it.
-    pub fn branch_inherits(&mut self, cursor: Gpr, prototype: Gpr, target: Label) {
-        self.load_word(SCRATCH, context_field(context::PROTOTYPES));
-        let again = self.here();
-        self.load(Size::U32, cursor, at(cursor, Header::SHAPE));
-        self.load_word(cursor, Mem::indexed(SCRATCH, cursor, 8, 0));
-        self.branch(Cond::Eq, W64, cursor, prototype, target);
-        self.branch(Cond::Ne, W64, cursor, 0, again);
+    /// Walks the prototype chain of an object in `cursor`, which it changes, and branches if `prototype` is on it. A
+    /// chain that ends in a proxy goes on wherever the proxy says, so that goes to `unknown`.
+    pub fn branch_inherits(&mut self, cursor: Gpr, prototype: Gpr, target: Label, unknown: Label) {
+        const { assert!(CellType::CallableProxy as u8 == CellType::Proxy as u8 + 1) };
+        let (again, end) = (self.here(), self.label());
+        self.load(Size::U32, SCRATCH, at(cursor, Header::SHAPE));
+        self.shift(Shift::Left, W64, SCRATCH, SCRATCH, 3);
+        self.alu(Alu::Add, W64, SCRATCH, SCRATCH, context_field(context::PROTOTYPES));
+        self.load_word(SCRATCH, at(SCRATCH, 0));
+        self.branch(Cond::Eq, W64, SCRATCH, prototype, target);
+        self.branch(Cond::Eq, W64, SCRATCH, 0, end);
+        self.mov(W64, cursor, SCRATCH);
+        self.jump(again);
+        self.bind(end);
+        self.load(Size::U8, SCRATCH, at(cursor, Header::TYPE));
+        self.alu(Alu::Sub, W32, SCRATCH, SCRATCH, CellType::Proxy as i32);
+        self.branch(Cond::BelowEq, W32, SCRATCH, 1, unknown);
     }
 }
 
@@ -293,8 +302,10 @@ pub(super) fn instance_of(asm: &mut Assembler) {
         let (yes, no) = (asm.label(), asm.label());
         asm.branch(Cond::Ne, W64, constructor, at(site, instance_of::CONSTRUCTOR), miss);
         asm.branch_object(false, value, no);
-        asm.load_word(constructor, at(site, instance_of::PROTOTYPE));
-        asm.branch_inherits(value, constructor, yes);
+        let (cursor, prototype) = (asm.temp(), asm.temp());
+        asm.mov(W64, cursor, value);
+        asm.load_word(prototype, at(site, instance_of::PROTOTYPE));
+        asm.branch_inherits(cursor, prototype, yes, miss);
         asm.bind(no);
         give(asm, FALSE);
         asm.bind(yes);

@@ -2,7 +2,7 @@
 
 use camshaft_abi::calls::RuntimeCall;
 use camshaft_abi::cell::{CellType, Header};
-use camshaft_abi::deopt::Representation;
+use camshaft_abi::deopt::{Reason, Representation};
 use camshaft_abi::value::TRUE;
 use camshaft_handlers::at;
 use camshaft_masm::regs::{FLOAT_SCRATCH, SCRATCH};
@@ -61,7 +61,8 @@ impl Emitter<'_> {
                 let (cursor, prototype, no) = (emitter.temporaries[0].gpr(), emitter.gpr(1), emitter.label());
                 emitter.branch_object(false, value, no);
                 emitter.mov(W64, cursor, value);
-                emitter.branch_inherits(cursor, prototype, yes);
+                let proxy = emitter.exit(Reason::Proxy);
+                emitter.branch_inherits(cursor, prototype, yes, proxy);
                 emitter.bind(no);
             }),
             Condition::Float(_) | Condition::Truthy => unreachable!("these have been handled"),

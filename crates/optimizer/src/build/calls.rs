@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
+use camshaft_abi::cell::Intrinsic;
 use camshaft_abi::deopt::{InlinedFunction, Reason};
 use camshaft_abi::frame::{MIN_ARGUMENT_SLOTS, argument_word};
 use camshaft_abi::layout::function;
@@ -168,8 +169,18 @@ impl Builder<'_> {
         let (target, frequency) = self.call_feedback()?;
         let (callee, code) = self.checked_callee(target);
         let new_target = if self.input(1) == self.input(0) { callee } else { self.tagged_input(1) };
+        let array_site = self.frame.function.feedback.get(&self.frame.instruction.slot()?.array_site());
+        if let (Some(Detail::Native(Intrinsic::ArrayConstructor)), Some(site)) = (self.detail(callee), array_site)
+            && new_target == callee
+            && self.frame.instruction.range().count == 0
+        {
+            return self.array_from(site, &[]);
+        }
         let receiver = match (self.detail(callee), self.detail(new_target)) {
-            (Some(Detail::Closure { is_base_constructor: true, .. }), Some(&Detail::Closure { instances: Some(instances), .. })) => {
+            (
+                Some(Detail::Closure { is_base_constructor: true, .. }),
+                Some(&Detail::Closure { instances: Some(instances), .. }),
+            ) => {
                 self.assume(instances.holds);
                 self.allocate_object(instances.header, instances.size)
             }

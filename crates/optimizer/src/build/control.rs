@@ -96,7 +96,14 @@ impl Builder<'_> {
                     return false;
                 }
                 pending.swap_remove(position);
-                pending.extend(self.graph[block].predecessors.iter().filter(|each| !pending.contains(each)).copied().collect::<Vec<_>>());
+                pending.extend(
+                    self.graph[block]
+                        .predecessors
+                        .iter()
+                        .filter(|each| !pending.contains(each))
+                        .copied()
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         pending == [earlier]

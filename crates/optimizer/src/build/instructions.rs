@@ -161,7 +161,9 @@ impl Builder<'_> {
     /// A site that has met only plain arrays expects one, which leaves out all the code for other iterables.
     fn jump_if_not_plain_array(&mut self) -> Step {
         let (instruction, value) = (self.frame.instruction, self.tagged_input(0));
-        if let (Some(Feedback::Cache { cases, holds, .. }), false) = (self.frame.function.feedback.get(&instruction.slot()?), self.has_failed()) {
+        if let (Some(Feedback::Cache { cases, holds, .. }), false) =
+            (self.frame.function.feedback.get(&instruction.slot()?), self.has_failed())
+        {
             self.assume(*holds);
             self.guard_shapes(value, cases.iter().map(|case| case.entry.shape));
             return Some(());

@@ -40,14 +40,19 @@ impl Builder<'_> {
     }
 
     pub(super) fn create_array(&mut self) -> Step<NodeId> {
-        let Some(&Feedback::ArrayLiteral { header, site, elements, mut length, holds }) = self.feedback()? else {
-            return Some(self.slow_path_giving(Type::OTHER_OBJECT));
-        };
+        let values =
+            if self.frame.instruction.opcode == Opcode::CreateArray { self.range_values() } else { Vec::new() };
+        let created = self.feedback()?.and_then(|site| self.array_from(site, &values));
+        Some(created.unwrap_or_else(|| self.slow_path_giving(Type::OTHER_OBJECT)))
+    }
+
+    /// An array of these values, or with none of the site's own, if the site is that of an array.
+    pub(super) fn array_from(&mut self, site: &Feedback, values: &[NodeId]) -> Option<NodeId> {
+        let &Feedback::ArrayLiteral { header, site, elements, mut length, holds } = site else { return None };
         self.assume(holds);
         let (kind, mut elements) = (self.snapshot.shapes[&ShapeId(header as u32)].elements, self.constant(elements));
-        if self.frame.instruction.opcode == Opcode::CreateArray && self.frame.instruction.range().count > 0 {
-            let values: Vec<NodeId> =
-                self.range_values().into_iter().map(|value| self.as_element(value, kind)).collect();
+        if !values.is_empty() {
+            let values: Vec<NodeId> = values.iter().map(|&value| self.as_element(value, kind)).collect();
             length = values.len() as u32;
             let size = cell_size(store::VALUES as u32 + 8 * length);
             let flags = if matches!(kind, ElementsKind::Dense { contents: FieldType::Any, .. }) {

@@ -262,6 +262,6 @@ impl Builder<'_> {
         self.assume(holds);
         self.guard_is(self.input(1), constructor, Reason::WrongValue);
         let (value, prototype) = (self.tagged_input(0), self.constant(prototype));
-        Some(self.add(Op::Test(Condition::Inherits, true), &[value, prototype]))
+        Some(self.checked(Op::Test(Condition::Inherits, true), &[value, prototype]))
     }
 }

@@ -34,8 +34,13 @@ impl<'a> Builder<'a> {
         let instruction = self.frame.instruction;
         if let (Some(shape), Some(Feedback::Cache { cases, holds, .. })) = (shape, self.feedback()?) {
             let key = self.frame.function.constants[instruction.constant().0 as usize];
-            let apart = self.snapshot.megamorphic.get(&(instruction.opcode, shape, key)).map(|(case, holds)| (case, &holds[..]));
-            let own = cases.iter().find(|case| case.entry.shape == shape).map(|case| (case, std::slice::from_ref(holds)));
+            let apart = self
+                .snapshot
+                .megamorphic
+                .get(&(instruction.opcode, shape, key))
+                .map(|(case, holds)| (case, &holds[..]));
+            let own =
+                cases.iter().find(|case| case.entry.shape == shape).map(|case| (case, std::slice::from_ref(holds)));
             if let Some((case, assumptions)) = own.or(apart).filter(|(case, _)| is_inline(self, case)) {
                 self.graph.assumptions.extend(assumptions);
                 return Some(Some(std::slice::from_ref(case)));

@@ -124,6 +124,7 @@ impl Op {
             Float(_) | FloatUnary(_) | Round | Least | Greatest | Math(_) => plain(Pure),
             Flatten | StringOfCodeUnit => collecting(plain(Pure)),
             ToInt32(_) | ToFloat64(_) | Truncate(_) => plain(Check),
+            Test(Condition::Inherits, _) => asking(Check, Condition::Inherits),
             Test(condition, _) => asking(Pure, condition),
             Guard(condition, ..) => asking(Check, condition),
             Branch(condition) => asking(Effect, condition),

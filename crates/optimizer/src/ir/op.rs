@@ -61,7 +61,7 @@ pub enum Condition {
     HasShape(ShapeSetId),
     HasFlags(u8),
     SlotIsWatched(u32),
-    /// The second is on the prototype chain of the first, which may be any value.
+    /// The second is on the prototype chain of the first, which may be any value. It leaves if it meets a proxy.
     Inherits,
 }
 

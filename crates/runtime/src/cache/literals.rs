@@ -4,12 +4,13 @@ use camshaft_abi::cell::{CellType, ElementsKind, ShapeId};
 use camshaft_abi::feedback::{array_literal, object_literal};
 use camshaft_abi::layout::store::COPY_ON_WRITE;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::SlotKind;
+use camshaft_bytecode::{Opcode, SlotKind};
 use camshaft_heap::Gc;
 
 use super::Site;
 use crate::feedback::Slot;
 use crate::shape::Shape;
+use crate::stack::Activation;
 use crate::watchpoints::Fact;
 use crate::{Array, Builtin, Object, PropertyKey, Store, Value, Vm};
 
@@ -114,6 +115,23 @@ impl Vm {
         let array = Array::with_store(self, shape, elements, elements.capacity() as u32);
         self.note_array(array, elements, slot);
         array
+    }
+
+    /// Treats the `new` that has just made an array as a literal, so that the array starts in the kind that the last
+    /// ones from there ended in.
+    pub fn note_constructed_array(&mut self, array: Gc<Array>) {
+        let Some(Activation { code, offset, .. }) = self.top_activation() else { return };
+        let (instruction, kind) = (code.bytecode().instruction_at(offset), array.elements_kind(self));
+        let Some(index) = instruction.slot().filter(|_| instruction.opcode == Opcode::Construct) else { return };
+        if kind != ElementsKind::Dictionary && !code.feedback.get().is_scratch() {
+            let slot = code.feedback.get().slot(index.array_site());
+            if let Some(ElementsKind::Dense { contents, holey }) =
+                slot.literal_shape(self).map(|shape| shape.traits.elements)
+            {
+                array.widen_elements(self, kind.widened(contents, holey));
+            }
+            self.note_array(array, self.empty_store(), slot);
+        }
     }
 
     /// Ties a new array to its site, which is set up if this is its first.

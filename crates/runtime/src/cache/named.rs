@@ -11,7 +11,9 @@ use crate::feedback::Slot;
 use crate::object::{Addition, Place};
 use crate::shape::{FieldLocation, Mode};
 use crate::watchpoints::{Dependent, Fact};
-use crate::{Accessor, Array, Attributes, Builtin, Completion, Function, NativeFunction, Object, PropertyKey, Value, Vm};
+use crate::{
+    Accessor, Array, Attributes, Builtin, Completion, Function, NativeFunction, Object, PropertyKey, Value, Vm,
+};
 
 /// Where a search along a chain ended.
 enum Found {
@@ -219,8 +221,13 @@ impl Vm {
             return false;
         }
         if shape.traits.mode == Mode::Fast && slot.entries().count() < MAX_POLYMORPHISM {
-            let (mut plan, iterator) = (Plan::new(shape.id(), Action::Missing), self.builtin(Builtin::ArrayIteratorPrototype));
-            for (start, key) in [(array.as_object(), self.names.symbol_iterator), (iterator, self.names.next), (iterator, self.names.return_)] {
+            let (mut plan, iterator) =
+                (Plan::new(shape.id(), Action::Missing), self.builtin(Builtin::ArrayIteratorPrototype));
+            for (start, key) in [
+                (array.as_object(), self.names.symbol_iterator),
+                (iterator, self.names.next),
+                (iterator, self.names.return_),
+            ] {
                 if let Found::At(_, place) = plan.search(self, Some(start), key) {
                     plan.relies_on.extend(place.cell().map(|cell| (cell.erase(), Fact::VALUE)));
                 }

@@ -11,7 +11,7 @@ use camshaft_abi::feedback::{Seen, array_literal, call, instance_of};
 use camshaft_abi::frame;
 use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::{Instruction, Opcode, SlotKind};
+use camshaft_bytecode::{FeedbackSlot, Opcode, SlotKind};
 use camshaft_heap::Gc;
 use camshaft_optimizer::snapshot::{
     self as facts, Assumed, Assumption, Detail, Feedback, Place, Snapshot, Target, inlining,
@@ -82,7 +82,14 @@ impl Vm {
             ..Snapshot::default()
         };
         let taken = Taken { snapshot, watchpoints: Vec::new(), cells: Vec::new() };
-        let mut taker = Taker { vm: self, taken, budget: 2 * inlining::BUDGET, callers: Vec::new(), new_target: Guess::new(), instances: HashMap::new() };
+        let mut taker = Taker {
+            vm: self,
+            taken,
+            budget: 2 * inlining::BUDGET,
+            callers: Vec::new(),
+            new_target: Guess::new(),
+            instances: HashMap::new(),
+        };
         taker.taken.snapshot.global = taker.cell(global.erase());
         taker.taken.snapshot.empty_string = taker.cell(taker.vm.empty_string().erase());
         if code.has_one_closure() {
@@ -97,7 +104,9 @@ impl Vm {
     fn register_profile(&self, code: Gc<FunctionCode>) -> Vec<Seen> {
         let (frame, bytecode) = (self.top_frame(), code.bytecode());
         let holds = |index| FieldType::of(frame.register(bytecode.register_at(index)).get());
-        (0..bytecode.register_count()).map(|index| [Seen::SMI, Seen::DOUBLE, Seen::OBJECT][holds(index) as usize]).collect()
+        (0..bytecode.register_count())
+            .map(|index| [Seen::SMI, Seen::DOUBLE, Seen::OBJECT][holds(index) as usize])
+            .collect()
     }
 }
 
@@ -127,17 +136,18 @@ impl Taker<'_> {
 
     fn detail(&mut self, cell: Gc<Header>) -> Detail {
         if let Some(function) = downcast::<Function>(cell) {
-            let instances = function.settled_instance_shape(self.vm)
-                .map(|shape| {
-                    self.shape(shape.id());
-                    facts::Instances {
-                        header: shape.header_bits(0),
-                        size: shape.instance_size(),
-                        holds: self.assumption(function, Fact::INSTANCES),
-                    }
-                });
+            let instances = function.settled_instance_shape(self.vm).map(|shape| {
+                self.shape(shape.id());
+                facts::Instances {
+                    header: shape.header_bits(0),
+                    size: shape.instance_size(),
+                    holds: self.assumption(function, Fact::INSTANCES),
+                }
+            });
             let is_base_constructor = function.flags().has(BASE_CONSTRUCTOR);
-            Detail::Closure { is_base_constructor, code: self.cell(function.code.erase()),
+            Detail::Closure {
+                is_base_constructor,
+                code: self.cell(function.code.erase()),
                 scope: self.cell(function.scope.erase()),
                 instances,
             }
@@ -226,14 +236,14 @@ impl Taker<'_> {
         facts::Case { entry, field }
     }
 
-    fn feedback(&mut self, code: Gc<FunctionCode>, instruction: &Instruction) -> Option<Feedback> {
-        let (vector, index) = (code.feedback.get(), instruction.slot()?);
+    fn feedback(&mut self, code: Gc<FunctionCode>, index: FeedbackSlot, kind: SlotKind) -> Option<Feedback> {
+        let vector = code.feedback.get();
         let slot: Slot = vector.slot(index);
         let holds = |taker: &mut Self| taker.assumption(vector, Fact::feedback(index));
         let first = Some(slot.word(0).get()).filter(|&word| word != 0)?;
-        Some(match instruction.opcode.slot_kind()? {
+        Some(match kind {
             SlotKind::BinaryOp | SlotKind::Compare | SlotKind::Reached => Feedback::Seen(Seen::of_slot(first)),
-            SlotKind::Call => {
+            SlotKind::Call | SlotKind::Construct => {
                 let kind = |cell: Gc<Header>| {
                     if cell.cell_type == CellType::FunctionCode { Target::Code } else { Target::Callee }
                 };
@@ -289,7 +299,12 @@ impl Taker<'_> {
             unwatched_stores: Vec::new(),
         };
         for instruction in bytecode.instructions() {
-            let feedback = self.feedback(code, &instruction);
+            let slot = instruction.slot().zip(instruction.opcode.slot_kind());
+            let feedback = slot.and_then(|(index, kind)| self.feedback(code, index, kind));
+            if let Some((index, SlotKind::Construct)) = slot {
+                let site = self.feedback(code, index.array_site(), SlotKind::ArrayLiteral);
+                function.feedback.extend(site.map(|site| (index.array_site(), site)));
+            }
             match instruction.opcode {
                 Opcode::CreateArguments | Opcode::CreateMappedArguments => {
                     function.reads_own_frame |= feedback.is_some()
@@ -313,7 +328,7 @@ impl Taker<'_> {
             function.feedback.extend(instruction.slot().zip(feedback));
         }
         for failure in code.tiers.failures.borrow().iter() {
-            let is_call = bytecode.instruction_at(failure.offset).opcode.slot_kind() == Some(SlotKind::Call);
+            let is_call = bytecode.instruction_at(failure.offset).opcode.slot_kind().is_some_and(SlotKind::is_call);
             if failure.was_hoisted {
                 function.failed_loops.push(failure.offset);
             } else if is_call && failure.reason == Reason::OutOfBounds && failure.count < MAX_FAILURES {
@@ -361,18 +376,24 @@ impl Taker<'_> {
                 (Opcode::GetGlobal, Some(slot)) => guess.extend(slot.cell(0).and_then(constant_in)),
                 (Opcode::GetProperty | Opcode::SetProperty | Opcode::DefineProperty, Some(slot)) => {
                     let (receivers, key) = (input(0), code.constant(instruction.constant()).bits());
-                    let own = receivers.iter().find_map(|&first| self.instance_entry(first, instruction.opcode, slot, key));
+                    let own =
+                        receivers.iter().find_map(|&first| self.instance_entry(first, instruction.opcode, slot, key));
                     for entry in own.into_iter().chain(slot.entries().filter(|_| own.is_none())) {
                         self.property(instruction.opcode, entry, &receivers, frequency, &mut guess);
                     }
                 }
                 (Opcode::LoadNewTarget, _) => guess = self.new_target.clone(),
-                (opcode, Some(slot)) if opcode.slot_kind() == Some(SlotKind::Call) => {
+                (opcode, Some(slot)) if opcode.slot_kind().is_some_and(SlotKind::is_call) => {
                     let mut inputs = Vec::new();
                     instruction
                         .for_each_input(|register| inputs.push(registers[bytecode.dense_index(register)].clone()));
                     let count = (slot.word(call::COUNT - 4).get() >> 32) as f32;
-                    guess = self.call(opcode, slot, inputs, frequency * count / vector.invocation_count.get().max(1) as f32);
+                    guess = self.call(
+                        opcode,
+                        slot,
+                        inputs,
+                        frequency * count / vector.invocation_count.get().max(1) as f32,
+                    );
                 }
                 _ => {}
             }
@@ -452,13 +473,20 @@ impl Taker<'_> {
             None if slot.word(call::TARGET).get() == 0 => return Guess::new(),
             _ => {}
         }
-        let is_call = |&cell: &Gc<Header>| downcast::<NativeFunction>(cell).is_some_and(|native| native.intrinsic() == Intrinsic::FunctionCall);
+        let is_call = |&cell: &Gc<Header>| {
+            downcast::<NativeFunction>(cell).is_some_and(|native| native.intrinsic() == Intrinsic::FunctionCall)
+        };
         let mut result = Guess::new();
         match opcode {
-            Opcode::Call0 | Opcode::Call1 | Opcode::Call2 | Opcode::Call3 | Opcode::Call => inputs.insert(0, Guess::new()),
+            Opcode::Call0 | Opcode::Call1 | Opcode::Call2 | Opcode::Call3 | Opcode::Call => {
+                inputs.insert(0, Guess::new())
+            }
             Opcode::Construct => {
                 self.new_target = if inputs[0].is_empty() { callees.clone() } else { inputs[0].clone() };
-                let first = self.new_target.first().and_then(|&target| downcast::<Function>(target)?.settled_instance_shape(self.vm));
+                let first = self
+                    .new_target
+                    .first()
+                    .and_then(|&target| downcast::<Function>(target)?.settled_instance_shape(self.vm));
                 self.instances.extend(first.map(|shape| (shape.erase(), shape.id())));
                 result.extend(first.map(Gc::erase));
                 inputs[0] = result.clone();
