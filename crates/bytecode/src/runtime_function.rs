@@ -78,6 +78,8 @@ runtime_functions! {
     DefineMethod(object, key, method);
     /// Throws the TypeError for calling a class without `new`.
     ThrowClassCalled(constructor);
+    /// Throws, in its caller's realm, for a derived constructor that returned a primitive or never called `super`.
+    ThrowBadConstructorResult(result);
     /// Records the object where a method's `super` starts. Only a method that will ask for it is given one.
     SetHomeObject(method, object);
     GetHomeObject(method);

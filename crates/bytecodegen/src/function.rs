@@ -11,7 +11,7 @@ use camshaft_syntax::scope::{Location, ScopeId, VariableId, VariableKind};
 use camshaft_syntax::{LazyFunction, Name, Program};
 
 use crate::destructuring::Binding;
-use crate::emitter::{Emitter, Unit};
+use crate::emitter::{Argument, Emitter, Unit};
 
 /// What a lazy function's literal keeps for its first call.
 pub(crate) struct Deferred {
@@ -228,15 +228,16 @@ impl Emitter<'_, '_> {
             self.bind(epilogue);
             self.unless(Opcode::JumpIfNotObject, result, |e| e.emit(Opcode::Return, result));
             self.emit(Opcode::JumpIfUndefined, (result, implicit));
-            self.throw_type_error("Derived constructors may only return object or undefined");
+            self.perform(RuntimeFunction::ThrowBadConstructorResult, &[result.into()]);
         }
         self.bind(implicit);
         let this = match self.variable_of_kind(code.scope, VariableKind::This) {
             Some(this) => self.variable_value(this),
             None => self.loaded(Opcode::LoadHole),
         };
-        let name = self.string_constant(Name::THIS);
-        self.emit(Opcode::CheckInitialized, (this, name));
+        self.unless(Opcode::JumpIfNotHole, this, |e| {
+            e.perform(RuntimeFunction::ThrowBadConstructorResult, &[Argument::Undefined])
+        });
         self.emit(Opcode::Return, this);
     }
 

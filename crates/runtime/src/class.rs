@@ -7,7 +7,7 @@ use camshaft_heap::Gc;
 
 use crate::feedback::Slot;
 use crate::object::{Addition, Place};
-use crate::{Attributes, Builtin, Completion, Object, Property, PropertyKey, Value, Vm};
+use crate::{Attributes, Builtin, Completion, Object, Property, PropertyKey, Throw, Value, Vm};
 
 impl Vm {
     /// Makes the prototype object of a class.
@@ -37,6 +37,19 @@ impl Vm {
         prototype.put(self, self.names.constructor, Property::data(constructor, Attributes::HIDDEN));
         constructor.put(self, self.names.prototype, Property::data(prototype, Attributes::NONE));
         Ok(prototype)
+    }
+
+    /// The standard checks a derived constructor's result once it has returned, so the error is of its caller's realm.
+    pub(crate) fn bad_constructor_result(&mut self, result: Value) -> Throw {
+        let realm = self.visible_activations().nth(1).map_or(self.realm(), |caller| caller.code.realm);
+        self.in_realm(realm, |vm| {
+            if result.is_undefined() {
+                let this = vm.key("this");
+                vm.uninitialized(this)
+            } else {
+                vm.type_error("Derived constructors may only return object or undefined")
+            }
+        })
     }
 
     pub(crate) fn get_super(&mut self, base: Value, key: Value, this: Value) -> Completion {

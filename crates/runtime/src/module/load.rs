@@ -37,11 +37,10 @@ impl Vm {
         &mut self,
         ask: impl FnOnce(&mut dyn ModuleLoader) -> Result<String, String>,
     ) -> Completion<String> {
-        let answer = self
-            .modules
-            .loader
-            .as_deref_mut()
-            .map_or(Err("This runtime has no module loader".into()), |loader| ask(loader));
+        let answer = match &mut self.modules.loader {
+            Some(loader) => ask(&mut **loader),
+            None => Err("This runtime has no module loader".into()),
+        };
         answer.map_err(|message| self.throw_error(ErrorKind::Error, message))
     }
 

@@ -108,6 +108,7 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
             let class = cell::<Function>(constructor).literal().name.to_string();
             return Err(vm.type_error(format!("Class constructor {class} cannot be invoked without 'new'")));
         }
+        (ThrowBadConstructorResult, &[result]) => return Err(vm.bad_constructor_result(result)),
         (SetHomeObject | SetFieldInitializer, &[owner, value]) => {
             let key = if function == SetHomeObject { vm.names.home_object } else { vm.names.field_initializer };
             cell::<Object>(owner).add_private(vm, key, Property::data(value, Attributes::NONE))?;
