@@ -106,11 +106,11 @@ fn modules_see_each_others_variables_change() {
         (
             "main.mjs",
             b"import { count, bump } from './counter.js';
-              import data from './data.json' with { type: 'json' };
+              const { default: data } = await import('./data.json', { with: { type: 'json' } });
               export function step() { return 2; }
               let sum = 0;
               for (let i = 0; i < 100000; i++) { bump(); sum += count; }
-              const counter = await import('./counter.js');
+              import * as counter from './counter.js';
               print(greeting, sum, counter.count, Object.keys(counter), data.answer, import.meta.url.endsWith('/main.mjs'));",
         ),
     ];

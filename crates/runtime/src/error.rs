@@ -1,6 +1,6 @@
 //! Throwing and catching, error objects, and how messages show a value.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
 use camshaft_heap::{Gc, Trace, Tracer};
 
@@ -196,8 +196,14 @@ impl Vm {
         self.peek_string(constructor, self.names.name).filter(|name| !name.is_empty())
     }
 
-    pub(crate) fn error_heading(&mut self, error: Gc<Object>) -> StringBuilder {
-        let name = self.peek_string(error, self.names.name).or_else(|| self.constructor_name(error));
+    /// What is thrown need not be an error, and is then named after its constructor.
+    fn error_heading(&mut self, error: Gc<Object>) -> StringBuilder {
+        let default_name = self.constructor_name(error);
+        self.name_and_message(error, default_name)
+    }
+
+    pub(crate) fn name_and_message(&mut self, error: Gc<Object>, default_name: Option<Gc<JsString>>) -> StringBuilder {
+        let name = self.peek_string(error, self.names.name).or(default_name);
         let parts = [name, self.peek_string(error, self.names.message)];
         let mut heading = StringBuilder::new();
         for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
@@ -231,43 +237,5 @@ impl Vm {
     pub fn describe_quoted(&mut self, value: Value) -> String {
         let shown = self.describe(value);
         if value.as_string().is_some() { format!("\"{shown}\"") } else { shown }
-    }
-
-    /// Shows what a loop iterates over, in the same way.
-    pub(crate) fn describe_iterated(&mut self, value: Value) -> String {
-        let is_whole = |activation: &Activation, spelling: &String| {
-            let rest = &activation.code.source.text[activation.location().position as usize..];
-            rest.strip_prefix(spelling.as_bytes()).is_some_and(|rest| rest.starts_with(b")"))
-        };
-        let spelled = self.top_activation().and_then(|top| top.callee_spelling().filter(|each| is_whole(&top, each)));
-        spelled.unwrap_or_else(|| self.describe_quoted(value))
-    }
-
-    /// Shows the callee of the call that is running, as the source spells it if it is a chain of names.
-    pub(crate) fn describe_callee(&mut self, callee: Value) -> String {
-        let spelled = self.top_activation().and_then(|activation| activation.callee_spelling());
-        spelled.unwrap_or_else(|| self.describe_quoted(callee))
-    }
-}
-
-impl Activation {
-    /// A call's position is that of the callee's last name, or of `new`.
-    fn callee_spelling(&self) -> Option<String> {
-        let text = &self.code.source.text;
-        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'#' | 0x80..);
-        let mut at = self.location().position as usize;
-        if text[at..].starts_with(b"new ") {
-            at += 4;
-        }
-        let start = at - text[..at].iter().rev().take_while(is_part).count();
-        let end = at + text[at..].iter().take_while(is_part).count();
-        let mut spelling = String::new();
-        match text.get(start) {
-            _ if start == end || self.code.source.is_builtin => return None,
-            Some(b'.') => spelling.push_str("(intermediate value)"),
-            _ => {}
-        }
-        write!(spelling, "{}", String::from_utf8_lossy(&text[start..end])).ok()?;
-        Some(spelling)
     }
 }

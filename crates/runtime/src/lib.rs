@@ -39,6 +39,7 @@ mod scope;
 mod shape;
 mod slow_paths;
 mod source;
+mod spelling;
 mod stack;
 mod stack_trace;
 mod store;

@@ -72,7 +72,8 @@ impl CallStack {
 
     /// The text of an error's `stack`.
     pub fn format(self, vm: &mut Vm, error: Gc<Object>) -> Gc<JsString> {
-        let mut text = vm.error_heading(error);
+        let default_name = vm.intern_str("Error");
+        let mut text = vm.name_and_message(error, Some(default_name));
         self.frames().for_each(|frame| text.push_str(&format!("\n    {frame}")));
         JsString::new(vm, text.chars())
     }

@@ -14,3 +14,5 @@ delete Error.prepareStackTrace;
 
 const user = { tags: 1 };
 try { for (const tag of user.tags) print(tag); } catch (error) { print(error.message); }
+try { const users = [user]; users[0].save(); } catch (error) { print(error.message); }
+try { Object(user)?.save(); } catch (error) { print(error.message); }
