@@ -69,7 +69,7 @@ impl FunctionCode {
 
 impl Vm {
     pub(super) fn take_snapshot(&mut self, function: Gc<Function>, owner: Gc<OptimizedCode>) -> Taken {
-        let (code, global) = (function.code, self.builtin(Builtin::Global));
+        let (code, global) = (function.code, self.in_realm(function.code.realm, |vm| vm.builtin(Builtin::Global)));
         let snapshot = Snapshot {
             root: code.address() as u64,
             loop_head: owner.loop_head,
@@ -503,7 +503,9 @@ impl Taker<'_> {
         let Some(code) = closure.map(|closure| closure.code).or(downcast::<FunctionCode>(callee)) else { return };
         let is_within_reach =
             self.callers.len() <= inlining::MAX_DEPTH as usize && !self.callers.contains(&code) && self.budget > 0;
+        // A snapshot has one global object.
         if is_within_reach
+            && self.callers.iter().all(|caller| caller.realm == code.realm)
             && !code.feedback.get().is_scratch()
             && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)
         {
