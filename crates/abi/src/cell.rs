@@ -61,6 +61,8 @@ crate::indexed_enum! {
 Collection,
 CollectionIterator,
 WeakRef,
+IteratorHelper,
+WrappedIterator,
 FinalizationRegistry,
 Proxy,
 CallableProxy,
@@ -161,23 +163,33 @@ crate::indexed_enum! {
         Uint32,
         Float32,
         Float64,
-    }
+Float16,
+BigInt64,
+BigUint64,
+}
 }
 
 impl TypedKind {
+    /// The kinds that generated code reads and writes. They come first.
+    pub const INLINE: &[TypedKind] = TypedKind::ALL.split_at(TypedKind::Float16 as usize).0;
+
+    pub const fn is_bigint(self) -> bool {
+        matches!(self, TypedKind::BigInt64 | TypedKind::BigUint64)
+    }
+
     #[inline]
     pub const fn size(self) -> u8 {
         use TypedKind::*;
         match self {
             Int8 | Uint8 | Uint8Clamped => 1,
-            Int16 | Uint16 => 2,
+            Int16 | Uint16 | Float16 => 2,
             Int32 | Uint32 | Float32 => 4,
-            Float64 => 8,
+            Float64 | BigInt64 | BigUint64 => 8,
         }
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, TypedKind::Float32 | TypedKind::Float64)
+        matches!(self, TypedKind::Float16 | TypedKind::Float32 | TypedKind::Float64)
     }
 }
 

@@ -50,6 +50,8 @@ pub static LIBRARY: Library = Library {
         let classes = with_class::<binary::DataView>(classes);
         let classes = with_class::<keyed::CollectionIterator>(classes);
         let classes = with_class::<weak_ref::WeakRef>(classes);
+        let classes = with_class::<iteration::IteratorHelper>(classes);
+        let classes = with_class::<iteration::WrappedIterator>(classes);
         let classes = with_class::<json::RawJson>(classes);
         with_class::<date::Date>(classes)
     },
@@ -159,6 +161,18 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         Float32ArrayPrototype => &typed_kinds::FLOAT32.prototype,
         Float64Array => &typed_kinds::FLOAT64.constructor,
         Float64ArrayPrototype => &typed_kinds::FLOAT64.prototype,
+        Float16Array => &typed_kinds::FLOAT16.constructor,
+        Float16ArrayPrototype => &typed_kinds::FLOAT16.prototype,
+        BigInt64Array => &typed_kinds::BIG_INT64.constructor,
+        BigInt64ArrayPrototype => &typed_kinds::BIG_INT64.prototype,
+        BigUint64Array => &typed_kinds::BIG_UINT64.constructor,
+        BigUint64ArrayPrototype => &typed_kinds::BIG_UINT64.prototype,
+        SharedArrayBuffer => &binary::SHARED_BUFFER.constructor,
+        SharedArrayBufferPrototype => &binary::SHARED_BUFFER.prototype,
+        Atomics => &binary::ATOMICS,
+        Iterator => &iteration::CONSTRUCTOR,
+        IteratorHelperPrototype => &iteration::HELPER_PROTOTYPE,
+        WrappedIteratorPrototype => &iteration::WRAPPER_PROTOTYPE,
         BigInt => &bigint::BIGINT.constructor,
         BigIntPrototype => &bigint::BIGINT.prototype,
         Map => &keyed::MAP.constructor,

@@ -14,9 +14,9 @@ pub fn access_size(kind: TypedKind) -> Size {
         TypedKind::Int8 => Size::I8,
         TypedKind::Uint8 | TypedKind::Uint8Clamped => Size::U8,
         TypedKind::Int16 => Size::I16,
-        TypedKind::Uint16 => Size::U16,
+        TypedKind::Uint16 | TypedKind::Float16 => Size::U16,
         TypedKind::Int32 | TypedKind::Uint32 | TypedKind::Float32 => Size::U32,
-        TypedKind::Float64 => Size::U64,
+        TypedKind::Float64 | TypedKind::BigInt64 | TypedKind::BigUint64 => Size::U64,
     }
 }
 

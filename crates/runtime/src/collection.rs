@@ -66,6 +66,7 @@ impl Vm {
             self.clear_weak_references(tracer);
             self.prune_weak_tables();
         }
+        self.views.prune(generation);
         let statistics = self.heap.finish_collection(collection);
         if let Some(started) = started {
             let [before, after] =
@@ -85,6 +86,7 @@ impl Vm {
         self.realms.trace(tracer);
         self.thrown.trace(tracer);
         self.weak.trace(tracer);
+        self.waits.trace(tracer);
         self.jobs.trace(tracer);
         self.modules.trace(tracer);
         self.tiering.trace(tracer);

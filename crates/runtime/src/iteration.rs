@@ -32,8 +32,8 @@ pub fn require_iterator_result(vm: &mut Vm, result: Value) -> Completion<Gc<Obje
 /// A value and its `Symbol.iterator` method.
 #[derive(Clone, Copy)]
 pub struct Iterable {
-    value: Value,
-    pub(crate) method: Gc<Object>,
+    pub value: Value,
+    pub method: Gc<Object>,
 }
 
 impl Iterable {

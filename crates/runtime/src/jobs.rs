@@ -55,7 +55,7 @@ impl Trace for Jobs {
 impl Vm {
     /// Runs jobs until there are none. A termination drops those that remain.
     pub fn run_jobs(&mut self) -> Completion<()> {
-        while let Some(job) = self.jobs.queue.pop_front() {
+        while let Some(job) = self.next_job()? {
             self.poll_interrupt()
                 .and_then(|()| match job {
                     Job::React(reaction, settlement) => reaction.run(self, settlement),
@@ -72,6 +72,20 @@ impl Vm {
         self.jobs.rejected.retain(|promise| !promise.is_handled());
         self.jobs.rejected.truncate(1);
         Ok(())
+    }
+
+    /// When the queue is empty, the finalizers that are due and then the asynchronous waits may fill it again.
+    fn next_job(&mut self) -> Completion<Option<Job>> {
+        loop {
+            self.settle_waits()?;
+            if let Some(job) = self.jobs.queue.pop_front() {
+                return Ok(Some(job));
+            }
+            self.clear_kept_objects();
+            if !self.run_finalizer()? && !self.pause_for_waits()? {
+                return Ok(None);
+            }
+        }
     }
 
     /// Throws the reason of the oldest rejection that has had no handler, and forgets the others.

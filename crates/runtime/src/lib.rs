@@ -5,6 +5,7 @@
 //! of a `Vec` of values use a [`List`], and capture none in a boxed closure.
 
 mod bigint;
+mod buffer;
 mod cache;
 mod call;
 mod cell;
@@ -19,6 +20,7 @@ mod error;
 mod feedback;
 mod function;
 mod global;
+pub mod half;
 mod interrupt;
 mod iteration;
 mod jobs;
@@ -57,6 +59,7 @@ pub use camshaft_bytecodegen::DynamicFunctionKind;
 pub use camshaft_heap::{ClassTable, Field, Gc, Generation, Heap, Trace, Tracer};
 
 pub use bigint::BigInt;
+pub use buffer::{ArrayBuffer, SharedMemory, Wait};
 pub use call::Args;
 pub use cell::HeapCell;
 pub use collection::{CORE_CLASSES, with_class};
@@ -75,8 +78,8 @@ pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Nam
 pub use module::ModuleLoader;
 pub use names::Names;
 pub use object::{
-    Accessor, Array, ArrayBuffer, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor,
-    Proxy, StringWrapper, TypedArray,
+    Accessor, Array, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor, Proxy,
+    StringWrapper, TypedArray,
 };
 pub use options::Options;
 pub use promise::{Capability, Continuation, Promise, Settlement};

@@ -8,6 +8,7 @@ use std::ptr::NonNull;
 use camshaft_abi::context::Context;
 use camshaft_heap::{Gc, Heap, stack_address, thread_stack_bottom};
 
+use crate::buffer::{Views, Waits};
 use crate::cache::{AllocationSites, MegamorphicCaches};
 use crate::error::Thrown;
 use crate::feedback::FeedbackVector;
@@ -49,6 +50,8 @@ pub struct Vm {
     pub(crate) feedback_vectors: Vec<Gc<FeedbackVector>>,
     pub(crate) regexps: RegExpState,
     pub(crate) weak: WeakState,
+    pub(crate) views: Views,
+    pub(crate) waits: Waits,
     /// Keeps a program from choosing keys that collide.
     pub(crate) hash_seed: u64,
     /// The prototype whose chain was last found to have no elements. Prototypes die only in full collections.
@@ -93,6 +96,8 @@ impl Vm {
             feedback_vectors: Vec::new(),
             regexps: RegExpState::default(),
             weak: WeakState::default(),
+            views: Views::default(),
+            waits: Waits::default(),
             hash_seed: foldhash::fast::RandomState::default().hash_one(0),
             elementless_prototype: Cell::new(None),
             tiering: Tiering::default(),

@@ -43,7 +43,7 @@ impl ArrayIterator {
         let Some(object) = self.source.get() else { return Ok(None) };
         let index = self.index.get();
         let source = match object.downcast::<TypedArray>() {
-            Some(array) => ArrayLike { object, length: array.length() as u64 },
+            Some(array) => ArrayLike { object, length: crate::binary::in_bounds(vm, array)?.length() as u64 },
             None => ArrayLike::new(vm, object)?,
         };
         if index >= source.length {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use camshaft_runtime::*;
 
-use super::typed_constructor::allocate;
+use super::typed_constructor::{allocate, in_bounds};
 use crate::construction::incompatible_receiver;
 use crate::uri::parse_hex;
 
@@ -156,6 +156,7 @@ fn this_bytes(vm: &mut Vm, args: Args) -> Completion<Gc<TypedArray>> {
 fn set_from(vm: &mut Vm, args: Args, decoder: Decoder) -> Completion {
     let array = this_bytes(vm, args)?;
     let (decoded, result) = (decode(vm, args, decoder, array.length())?, Object::new(vm));
+    in_bounds(vm, array)?;
     deliver(vm, &decoded, array)?;
     for (name, count) in [("read", decoded.read), ("written", decoded.bytes.len())] {
         let key = vm.key(name);
@@ -168,7 +169,7 @@ fn set_from(vm: &mut Vm, args: Args, decoder: Decoder) -> Completion {
 fn to_base64(vm: &mut Vm, args: Args) -> Completion {
     let (array, alphabet) = (this_bytes(vm, args)?, choice(vm, args.get(0), "alphabet", &ALPHABETS)?);
     let (omits_padding, mut text) = (option(vm, args.get(0), "omitPadding")?.to_boolean(), StringBuilder::new());
-    for chunk in array.bytes().chunks(3) {
+    for chunk in in_bounds(vm, array)?.bytes().chunks(3) {
         let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (byte, shift)| bits | usize::from(byte.get()) << shift);
         let mut letters = [18, 12, 6, 0].map(|shift| alphabet[bits >> shift & 63]);
         letters[chunk.len() + 1..].fill(b'=');
@@ -180,7 +181,7 @@ fn to_base64(vm: &mut Vm, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-uint8array.prototype.tohex>
 fn to_hex(vm: &mut Vm, args: Args) -> Completion {
     let (array, mut text) = (this_bytes(vm, args)?, StringBuilder::new());
-    for byte in array.bytes().iter().map(Cell::get) {
+    for byte in in_bounds(vm, array)?.bytes().iter().map(Cell::get) {
         text.push(Chars::Latin1(&crate::uri::hex_digits(byte).map(|digit| digit.to_ascii_lowercase())));
     }
     Ok(text.finish(vm)?.into())

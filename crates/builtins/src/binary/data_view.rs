@@ -4,16 +4,18 @@ use std::cell::Cell;
 
 use camshaft_runtime::*;
 
+use super::buffer::require_attached;
 use crate::construction::{instance_prototype, receiver, require_new};
 use crate::definitions::{Class, getter, prototype, to_string_tag};
-use crate::math::half;
+
 use crate::position::to_index;
 
 cell! {
     pub struct DataView: DataView extends Object {
         buffer: Gc<ArrayBuffer>,
         offset: usize,
-        length: usize,
+        /// `None` tracks the length of the buffer.
+length: Option<usize>,
     }
 }
 
@@ -22,8 +24,8 @@ macro_rules! prototype_with {
         &[
             Definition::builtin("constructor", Builtin::DataView),
             getter!("buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
-            getter!("byteLength", |vm, args| Ok(this_view(vm, args)?.length.into())),
-            getter!("byteOffset", |vm, args| Ok(this_view(vm, args)?.offset.into())),
+            getter!("byteLength", |vm, args| Ok(this_view(vm, args)?.window(vm)?.len().into())),
+            getter!("byteOffset", byte_offset),
             $(Definition::method($get, 1, get::<$type>), Definition::method($set, 2, set::<$type>),)*
             to_string_tag("DataView"),
         ]
@@ -48,13 +50,15 @@ pub static DATA_VIEW: Class = Class {
             "getFloat16", "setFloat16": Half;
             "getFloat32", "setFloat32": f32;
             "getFloat64", "setFloat64": f64;
+            "getBigInt64", "setBigInt64": i64;
+            "getBigUint64", "setBigUint64": u64;
         },
     ),
 };
 
 /// A type that a view can read and write, as the low bits of a word.
 trait Element {
-    fn decode(bits: u64) -> Value;
+    fn decode(vm: &mut Vm, bits: u64) -> Value;
     fn encode(vm: &mut Vm, value: Value) -> Completion<u64>;
 }
 
@@ -64,9 +68,9 @@ type Half = [u8; 2];
 macro_rules! elements {
     ($($($type:ty),+: $decode:expr, $convert:ident, $encode:expr;)*) => {$($(
         impl Element for $type {
-            fn decode(bits: u64) -> Value {
-                let decode: fn(u64) -> f64 = $decode;
-                decode(bits).into()
+            fn decode(vm: &mut Vm, bits: u64) -> Value {
+                let decode: fn(&mut Vm, u64) -> Value = $decode;
+                decode(vm, bits)
             }
 
             fn encode(vm: &mut Vm, value: Value) -> Completion<u64> {
@@ -77,10 +81,11 @@ macro_rules! elements {
 }
 
 elements! {
-    i8, u8, i16, u16, i32, u32: |bits| (bits as Self).into(), to_uint32, u64::from;
-    Half: |bits| half::to_f64(bits as u16), to_number, |number| half::from_f64(number).into();
-    f32: |bits| f32::from_bits(bits as u32).into(), to_number, |number| (number as f32).to_bits().into();
-    f64: f64::from_bits, to_number, f64::to_bits;
+    i8, u8, i16, u16, i32, u32: |_, bits| i64::from(bits as Self).into(), to_uint32, u64::from;
+    i64, u64: |vm, bits| BigInt::from_i128(vm, (bits as Self).into()).into(), to_bigint, |big| big.to_u64_wrapping();
+    Half: |_, bits| half::to_f64(bits as u16).into(), to_number, |number| half::from_f64(number).into();
+    f32: |_, bits| f64::from(f32::from_bits(bits as u32)).into(), to_number, |number| (number as f32).to_bits().into();
+    f64: |_, bits| f64::from_bits(bits).into(), to_number, f64::to_bits;
 }
 
 const OUT_OF_BOUNDS: &str = "Offset is outside the bounds of the DataView";
@@ -94,13 +99,26 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
     let bad_offset = |shown| format!("Start offset {shown} is outside the bounds of the buffer");
     let bad_length = |shown| format!("Invalid DataView length {shown}");
     let offset = to_index(vm, args.get(1), bad_offset)? as usize;
-    let room =
-        buffer.bytes().len().checked_sub(offset).ok_or_else(|| vm.range_error(bad_offset(offset.to_string())))?;
-    let length = if args.get(2).is_undefined() { room } else { to_index(vm, args.get(2), bad_length)? as usize };
-    if length > room {
-        return Err(vm.range_error(bad_length(length.to_string())));
-    }
+    let room = |vm: &mut Vm| {
+        require_attached(vm, buffer)?
+            .bytes()
+            .len()
+            .checked_sub(offset)
+            .ok_or_else(|| vm.range_error(bad_offset(offset.to_string())))
+    };
+    let check = |vm: &mut Vm, length: Option<usize>, room| match length {
+        Some(length) if length > room => Err(vm.range_error(bad_length(length.to_string()))),
+        _ => Ok(()),
+    };
+    let first_room = room(vm)?;
+    let length = if args.get(2).is_undefined() {
+        buffer.max_length.is_none().then_some(first_room)
+    } else {
+        Some(to_index(vm, args.get(2), bad_length)? as usize)
+    };
+    check(vm, length, first_room)?;
     let prototype = instance_prototype(vm, args, Builtin::DataViewPrototype)?;
+    room(vm).and_then(|room| check(vm, length, room))?;
     let object = Object::base_of::<DataView>(vm, prototype);
     Ok(vm.allocate(DataView { object, buffer, offset, length }).into())
 }
@@ -109,7 +127,20 @@ fn this_view(vm: &mut Vm, args: Args) -> Completion<Gc<DataView>> {
     receiver(vm, args, "DataView.prototype")
 }
 
+/// <https://tc39.es/ecma262/#sec-get-dataview.prototype.byteoffset>
+fn byte_offset(vm: &mut Vm, args: Args) -> Completion {
+    let view = this_view(vm, args)?;
+    view.window(vm).map(|_| view.offset.into())
+}
+
 impl DataView {
+    #[inline]
+    fn window(&self, vm: &mut Vm) -> Completion<&[Cell<u8>]> {
+        self.buffer
+            .window(self.offset, self.length)
+            .ok_or_else(|| vm.type_error("The DataView is detached or out of bounds"))
+    }
+
     /// The bytes of a `T`, each with how far it is shifted in the value.
     #[inline]
     fn bytes<T>(
@@ -118,7 +149,7 @@ impl DataView {
         at: u64,
         is_little_endian: bool,
     ) -> Completion<impl Iterator<Item = (&Cell<u8>, usize)> + use<'_, T>> {
-        let (all, size) = (&self.buffer.bytes()[self.offset..][..self.length], size_of::<T>());
+        let (all, size) = (self.window(vm)?, size_of::<T>());
         let bytes = all.get(at as usize..at as usize + size).ok_or_else(|| vm.range_error(OUT_OF_BOUNDS))?;
         Ok(bytes.iter().zip((0..size).map(move |index| 8 * if is_little_endian { index } else { size - 1 - index })))
     }
@@ -128,7 +159,7 @@ impl DataView {
 fn get<T: Element>(vm: &mut Vm, args: Args) -> Completion {
     let (view, at) = (this_view(vm, args)?, to_index(vm, args.get(0), |_| OUT_OF_BOUNDS)?);
     let bytes = view.bytes::<T>(vm, at, args.get(1).to_boolean())?;
-    Ok(T::decode(bytes.fold(0, |bits, (byte, shift)| bits | u64::from(byte.get()) << shift)))
+    Ok(T::decode(vm, bytes.fold(0, |bits, (byte, shift)| bits | u64::from(byte.get()) << shift)))
 }
 
 /// <https://tc39.es/ecma262/#sec-setviewvalue>

@@ -21,12 +21,12 @@ fn visit(
     vm: &mut Vm,
     array: Gc<TypedArray>,
     args: Args,
-    direction: Direction,
+    indices: impl Iterator<Item = usize>,
     mut stops: impl FnMut(&mut Vm, usize, Value, Value) -> Completion<bool>,
 ) -> Completion<Option<(usize, Value)>> {
     let callback = args.get(0).to_callable(vm)?;
-    for index in indices(array, direction) {
-        let value = element(&array, index);
+    for index in indices {
+        let value = element(vm, &array, index);
         let result = callback.call(vm, args.get(1), &[value, index.into(), array.into()])?;
         if stops(vm, index, value, result)? {
             return Ok(Some((index, value)));
@@ -42,7 +42,7 @@ fn first_that_gives(
     direction: Direction,
     wanted: bool,
 ) -> Completion<Option<(usize, Value)>> {
-    visit(vm, array, args, direction, |_, _, _, result| Ok(result.to_boolean() == wanted))
+    visit(vm, array, args, indices(array, direction), |_, _, _, result| Ok(result.to_boolean() == wanted))
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.every>
@@ -67,13 +67,13 @@ pub fn find_index(vm: &mut Vm, array: Gc<TypedArray>, args: Args, direction: Dir
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.foreach>
 pub fn for_each(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
-    visit(vm, array, args, Direction::Forward, |_, _, _, _| Ok(false)).map(|_| Value::UNDEFINED)
+    visit(vm, array, args, 0..array.length(), |_, _, _, _| Ok(false)).map(|_| Value::UNDEFINED)
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.filter>
 pub fn filter(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
     let mut kept = List::new();
-    visit(vm, array, args, Direction::Forward, |vm, _, value, result| {
+    visit(vm, array, args, 0..array.length(), |vm, _, value, result| {
         if result.to_boolean() {
             kept.push(vm, value);
         }
@@ -86,18 +86,18 @@ pub fn filter(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.map>
 pub fn map(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
     args.get(0).to_callable(vm)?;
-    let mapped = create_of_species(vm, array, array.length())?;
-    visit(vm, array, args, Direction::Forward, |vm, index, _, result| {
-        mapped.set_element(vm, index, result).map(|()| false)
-    })?;
+    let length = array.length();
+    let mapped = create_of_species(vm, array, length)?;
+    visit(vm, array, args, 0..length, |vm, index, _, result| mapped.set_element(vm, index, result).map(|()| false))?;
     Ok(mapped.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.reduce> and `reduceRight`.
 pub fn reduce(vm: &mut Vm, array: Gc<TypedArray>, args: Args, direction: Direction) -> Completion {
     let (callback, mut indices) = (args.get(0).to_callable(vm)?, indices(array, direction));
-    let initial = args.from(1).first().copied().or_else(|| indices.next().map(|index| element(&array, index)));
+    let initial = args.from(1).first().copied().or_else(|| indices.next().map(|index| element(vm, &array, index)));
     indices.try_fold(initial.ok_or_else(|| vm.type_error(EMPTY_REDUCE))?, |total, index| {
-        callback.call(vm, Value::UNDEFINED, &[total, element(&array, index), index.into(), array.into()])
+        let value = element(vm, &array, index);
+        callback.call(vm, Value::UNDEFINED, &[total, value, index.into(), array.into()])
     })
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use camshaft_runtime::*;
 
+use super::buffer::require_attached;
 use super::copy_bytes;
 use super::typed_kinds::describe;
 use crate::array::{ArrayLike, Mapper};
@@ -30,15 +31,39 @@ pub fn to_typed_array(vm: &mut Vm, value: Value) -> Completion<Gc<TypedArray>> {
     value.downcast().ok_or_else(|| vm.type_error("this is not a typed array."))
 }
 
-/// The bytes of a range of elements.
+#[inline]
+pub fn in_bounds(vm: &mut Vm, array: Gc<TypedArray>) -> Completion<Gc<TypedArray>> {
+    if array.is_out_of_bounds() {
+        Err(vm.type_error("The typed array is detached or out of bounds"))
+    } else {
+        Ok(array)
+    }
+}
+
+/// <https://tc39.es/ecma262/#sec-validatetypedarray>
+#[inline]
+pub fn validate(vm: &mut Vm, value: Value) -> Completion<Gc<TypedArray>> {
+    to_typed_array(vm, value).and_then(|array| in_bounds(vm, array))
+}
+
+pub fn require_same_content(vm: &mut Vm, a: TypedKind, b: TypedKind) -> Completion<()> {
+    if a.is_bigint() == b.is_bigint() {
+        Ok(())
+    } else {
+        Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions"))
+    }
+}
+
+/// The bytes of as much of a range of elements as the array has.
 pub fn element_bytes(array: &TypedArray, range: Range<usize>) -> &[Cell<u8>] {
     let size = usize::from(array.kind().size());
-    &array.bytes()[range.start * size..range.end * size]
+    let bytes = array.bytes();
+    &bytes[bytes.len().min(range.start * size)..bytes.len().min(range.end * size)]
 }
 
 /// `undefined` if the index is out of range.
-pub fn element(array: &TypedArray, index: usize) -> Value {
-    array.get_element(index).unwrap_or(Value::UNDEFINED)
+pub fn element(vm: &mut Vm, array: &TypedArray, index: usize) -> Value {
+    array.get_element(vm, index).unwrap_or(Value::UNDEFINED)
 }
 
 fn bad_length(shown: impl std::fmt::Display) -> String {
@@ -47,8 +72,8 @@ fn bad_length(shown: impl std::fmt::Display) -> String {
 
 pub fn allocate(vm: &mut Vm, prototype: Gc<Object>, kind: TypedKind, length: u64) -> Completion<Gc<TypedArray>> {
     let buffer_prototype = vm.builtin(Builtin::ArrayBufferPrototype);
-    let buffer = ArrayBuffer::new(vm, buffer_prototype, length * u64::from(kind.size()))?;
-    Ok(TypedArray::new(vm, prototype, kind, buffer, 0, length as usize))
+    let buffer = ArrayBuffer::new(vm, buffer_prototype, length as usize * usize::from(kind.size()), None)?;
+    Ok(TypedArray::new(vm, prototype, kind, buffer, 0, Some(length as usize)))
 }
 
 /// A new array of the same kind and with the same elements, whatever the species.
@@ -62,7 +87,7 @@ pub fn duplicate(vm: &mut Vm, source: Gc<TypedArray>) -> Completion<Gc<TypedArra
 /// <https://tc39.es/ecma262/#sec-typedarraycreatefromctor>
 fn construct_with(vm: &mut Vm, constructor: Gc<Object>, length: u64) -> Completion<Gc<TypedArray>> {
     let result = constructor.construct(vm, &[length.into()], constructor)?;
-    let array = to_typed_array(vm, result.into())?;
+    let array = validate(vm, result.into())?;
     if (array.length() as u64) < length {
         return Err(vm.type_error("Derived TypedArray constructor created an array which was too small"));
     }
@@ -76,12 +101,14 @@ pub fn species(vm: &mut Vm, original: Gc<TypedArray>) -> Completion<Gc<Object>> 
 /// <https://tc39.es/ecma262/#typedarray-species-create>
 pub fn create_of_species(vm: &mut Vm, original: Gc<TypedArray>, length: usize) -> Completion<Gc<TypedArray>> {
     let constructor = species(vm, original)?;
-    construct_with(vm, constructor, length as u64)
+    let array = construct_with(vm, constructor, length as u64)?;
+    require_same_content(vm, original.kind(), array.kind()).map(|()| array)
 }
 
 /// Copies all of `source` to `at`, where there is room for it.
 pub fn copy_typed(vm: &mut Vm, target: Gc<TypedArray>, at: usize, mut source: Gc<TypedArray>) -> Completion<()> {
     let (to, from) = (target.kind(), source.kind());
+    require_same_content(vm, to, from)?;
     let only_wraps = to.size() == from.size()
         && !to.is_float()
         && !from.is_float()
@@ -93,7 +120,10 @@ pub fn copy_typed(vm: &mut Vm, target: Gc<TypedArray>, at: usize, mut source: Gc
     if source.buffer == target.buffer {
         source = duplicate(vm, source)?;
     }
-    (0..source.length()).try_for_each(|index| target.set_element(vm, at + index, element(&source, index)))
+    (0..source.length()).try_for_each(|index| {
+        let value = element(vm, &source, index);
+        target.set_element(vm, at + index, value)
+    })
 }
 
 /// Copies all of `source` to `at`, where there is room for it.
@@ -140,6 +170,7 @@ pub fn construct(vm: &mut Vm, args: Args, kind: TypedKind) -> Completion {
     } else if let Some(buffer) = source.downcast() {
         array = view(vm, prototype, kind, buffer, args)?;
     } else if let Some(source) = source.downcast::<TypedArray>() {
+        in_bounds(vm, source)?;
         array = allocate(vm, prototype, kind, source.length() as u64)?;
         copy_typed(vm, array, 0, source)?;
     } else {
@@ -158,7 +189,7 @@ fn view(
     buffer: Gc<ArrayBuffer>,
     args: Args,
 ) -> Completion<Gc<TypedArray>> {
-    let (size, available) = (u64::from(kind.size()), buffer.bytes().len() as u64);
+    let size = u64::from(kind.size());
     let misaligned =
         |vm: &mut Vm, what| vm.range_error(format!("{what} of {} should be a multiple of {size}", describe(kind).name));
     let bad_offset = |shown| format!("Start offset {shown} is outside the bounds of the buffer");
@@ -166,17 +197,16 @@ fn view(
     if offset % size != 0 {
         return Err(misaligned(vm, "start offset"));
     }
-    let length = if !args.get(2).is_undefined() {
-        to_index(vm, args.get(2), bad_length)?
-    } else if available % size != 0 {
-        return Err(misaligned(vm, "byte length"));
-    } else {
-        available.checked_sub(offset).ok_or_else(|| vm.range_error(bad_offset(offset.to_string())))? / size
+    let wanted = (!args.get(2).is_undefined()).then(|| to_index(vm, args.get(2), bad_length)).transpose()?;
+    let available = require_attached(vm, buffer)?.bytes().len() as u64;
+    let room = available.checked_sub(offset).ok_or_else(|| vm.range_error(bad_offset(offset.to_string())))? / size;
+    let length = match wanted {
+        Some(length) if length > room => return Err(vm.range_error(bad_length(length))),
+        None if buffer.max_length.is_some() => None,
+        None if !available.is_multiple_of(size) => return Err(misaligned(vm, "byte length")),
+        _ => Some(wanted.unwrap_or(room) as usize),
     };
-    if offset + length * size > available {
-        return Err(vm.range_error(bad_length(length)));
-    }
-    Ok(TypedArray::new(vm, prototype, kind, buffer, offset as usize, length as usize))
+    Ok(TypedArray::new(vm, prototype, kind, buffer, offset as usize, length))
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.from>

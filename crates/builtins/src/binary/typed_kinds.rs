@@ -53,4 +53,7 @@ typed_kinds! {
     UINT32: Uint32, Uint32Array, Uint32ArrayPrototype;
     FLOAT32: Float32, Float32Array, Float32ArrayPrototype;
     FLOAT64: Float64, Float64Array, Float64ArrayPrototype;
+    FLOAT16: Float16, Float16Array, Float16ArrayPrototype;
+    BIG_INT64: BigInt64, BigInt64Array, BigInt64ArrayPrototype;
+    BIG_UINT64: BigUint64, BigUint64Array, BigUint64ArrayPrototype;
 }

@@ -10,14 +10,14 @@ use super::typed_kinds::describe;
 use crate::array::iterator::{self, Yields};
 use crate::array::{ArrayLike, join, searching};
 use crate::definitions::{getter, shared_function};
-use crate::position::{in_memory, relative, relative_index, relative_range};
+use crate::position::{in_memory, relative, relative_range};
 use crate::sort::{merge_sort, to_comparator};
 
 /// Makes a method of one that takes its receiver as a typed array.
 macro_rules! typed {
     ($name:literal, $length:literal, $function:path $(, $extra:expr)?) => {
         Definition::method($name, $length, |vm, args| {
-            let array = to_typed_array(vm, args.this())?;
+            let array = validate(vm, args.this())?;
             $function(vm, array, args $(, $extra)?)
         })
     };
@@ -30,7 +30,7 @@ pub static TYPED_ARRAY_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
         Definition::builtin("constructor", Builtin::TypedArray),
         getter!("buffer", |vm, args| Ok(to_typed_array(vm, args.this())?.buffer.into())),
         getter!("byteLength", |vm, args| Ok(to_typed_array(vm, args.this())?.bytes().len().into())),
-        getter!("byteOffset", |vm, args| Ok(to_typed_array(vm, args.this())?.byte_offset.into())),
+        getter!("byteOffset", byte_offset),
         Definition::accessor(
             "length",
             Some(Native::new("get length", 0, length).intrinsic(Intrinsic::TypedArrayLength)),
@@ -56,11 +56,11 @@ pub static TYPED_ARRAY_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
         typed!("reduce", 1, reduce, Forward),
         typed!("reduceRight", 1, reduce, Backward),
         typed!("reverse", 0, reverse),
-        typed!("set", 1, set),
+        Definition::method("set", 1, set),
         typed!("slice", 2, slice),
         typed!("some", 1, some),
         typed!("sort", 1, sort),
-        typed!("subarray", 2, subarray),
+        Definition::method("subarray", 2, subarray),
         typed!("toLocaleString", 0, as_for_arrays, join::to_locale_string),
         typed!("toReversed", 0, on_duplicate, reverse),
         typed!("toSorted", 1, on_duplicate, sort),
@@ -95,8 +95,14 @@ fn on_duplicate(
 }
 
 fn iterate(vm: &mut Vm, args: Args, yields: Yields) -> Completion {
-    to_typed_array(vm, args.this())?;
+    validate(vm, args.this())?;
     iterator::iterate(vm, args.this(), yields)
+}
+
+/// <https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.byteoffset>
+fn byte_offset(vm: &mut Vm, args: Args) -> Completion {
+    let array = to_typed_array(vm, args.this())?;
+    Ok(if array.is_out_of_bounds() { 0 } else { array.byte_offset }.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.length>
@@ -117,19 +123,20 @@ fn copy_within(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
     let length = array.length();
     let to = relative(vm, args.get(0), length as u64)? as usize;
     let from = in_memory(relative_range(vm, args.get(1), args.get(2), length as u64)?);
-    copy_bytes(
-        element_bytes(&array, to..length),
-        element_bytes(&array, from.start..from.end.min(from.start + length - to)),
-    );
+    if !from.is_empty() && to < length {
+        in_bounds(vm, array)?;
+        copy_bytes(element_bytes(&array, to..length), element_bytes(&array, from));
+    }
     Ok(array.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.fill>
 fn fill(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
-    let number = args.get(0).to_number(vm)?;
-    let range = in_memory(relative_range(vm, args.get(1), args.get(2), array.length() as u64)?);
+    let (length, value) = (array.length(), array.to_content(vm, args.get(0))?);
+    let range = in_memory(relative_range(vm, args.get(1), args.get(2), length as u64)?);
+    in_bounds(vm, array)?;
     if !range.is_empty() {
-        array.set_element(vm, range.start, number.into())?;
+        array.set_element(vm, range.start, value)?;
         // Each copy doubles what is filled, up to a block that stays in the cache.
         const BLOCK: usize = 16 << 10;
         let (bytes, mut filled) = (element_bytes(&array, range), usize::from(array.kind().size()));
@@ -152,19 +159,21 @@ fn reverse(_: &mut Vm, array: Gc<TypedArray>, _: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.set>
-fn set(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
-    let offset = args.get(1).to_integer_or_infinity(vm)?;
+fn set(vm: &mut Vm, args: Args) -> Completion {
+    const BAD_OFFSET: &str = "offset is out of bounds";
+    let (array, offset) = (to_typed_array(vm, args.this())?, args.get(1).to_integer_or_infinity(vm)?);
+    if offset < 0.0 {
+        return Err(vm.range_error(BAD_OFFSET));
+    }
+    let length = in_bounds(vm, array)?.length();
     let place = |vm: &mut Vm, count: u64| {
-        let fits = offset >= 0.0 && offset + count as f64 <= array.length() as f64;
-        if fits { Ok(offset as usize) } else { Err(vm.range_error("offset is out of bounds")) }
+        if offset + count as f64 <= length as f64 { Ok(offset as usize) } else { Err(vm.range_error(BAD_OFFSET)) }
     };
     if let Some(source) = args.get(0).downcast::<TypedArray>() {
-        let at = place(vm, source.length() as u64)?;
+        let count = in_bounds(vm, source)?.length();
+        let at = place(vm, count as u64)?;
         copy_typed(vm, array, at, source)?;
     } else {
-        if offset < 0.0 {
-            place(vm, 0)?;
-        }
         let source = args.get(0).to_object(vm)?;
         let source = ArrayLike::new(vm, source)?;
         let at = place(vm, source.length)?;
@@ -177,10 +186,17 @@ fn set(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
 fn slice(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
     let range = in_memory(relative_range(vm, args.get(0), args.get(1), array.length() as u64)?);
     let result = create_of_species(vm, array, range.len())?;
+    if range.is_empty() {
+        return Ok(result.into());
+    }
+    let range = range.start..range.end.min(in_bounds(vm, array)?.length());
     if result.kind() == array.kind() && result.buffer != array.buffer {
         copy_bytes(result.bytes(), element_bytes(&array, range));
     } else {
-        range.enumerate().try_for_each(|(to, from)| result.set_element(vm, to, element(&array, from)))?;
+        range.enumerate().try_for_each(|(to, from)| {
+            let value = element(vm, &array, from);
+            result.set_element(vm, to, value)
+        })?;
     }
     Ok(result.into())
 }
@@ -188,36 +204,79 @@ fn slice(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.sort>
 fn sort(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
     let comparator = to_comparator(vm, args.get(0))?;
-    let mut numbers: Vec<f64> = (0..array.length()).filter_map(|index| element(&array, index).as_number()).collect();
-    match comparator {
-        Some(comparator) => merge_sort(&mut numbers, |a, b| {
-            Ok(comparator.call(vm, Value::UNDEFINED, &[a.into(), b.into()])?.to_number(vm)? < 0.0)
-        })?,
-        // A value's NaN is positive, so it goes last.
-        None => numbers.sort_unstable_by(f64::total_cmp),
+    match array.kind() {
+        TypedKind::BigInt64 | TypedKind::BigUint64 => {
+            let words = (0..array.length())
+                .filter_map(|index| element(vm, &array, index).downcast::<BigInt>())
+                .map(|bigint| {
+                    let word = bigint.to_u64_wrapping();
+                    if bigint.is_negative() { i128::from(word as i64) } else { word.into() }
+                })
+                .collect();
+            sort_as(vm, array, comparator, words, i128::cmp, |vm, word| BigInt::from_i128(vm, word).into())
+        }
+        _ => {
+            let numbers = (0..array.length()).filter_map(|index| element(vm, &array, index).as_number()).collect();
+            // A value's NaN is positive, so it goes last.
+            sort_as(vm, array, comparator, numbers, f64::total_cmp, |_, number| number.into())
+        }
     }
-    numbers.into_iter().enumerate().try_for_each(|(index, number)| array.set_element(vm, index, number.into()))?;
+}
+
+/// Sorts the elements, which `items` has in a form that the collector need not see, and writes them back.
+fn sort_as<T: Copy>(
+    vm: &mut Vm,
+    array: Gc<TypedArray>,
+    comparator: Option<Gc<Object>>,
+    mut items: Vec<T>,
+    order: impl Fn(&T, &T) -> std::cmp::Ordering,
+    to_value: impl Fn(&mut Vm, T) -> Value,
+) -> Completion {
+    match comparator {
+        Some(comparator) => merge_sort(&mut items, |a, b| {
+            let pair = [to_value(vm, a), to_value(vm, b)];
+            Ok(comparator.call(vm, Value::UNDEFINED, &pair)?.to_number(vm)? < 0.0)
+        })?,
+        None => items.sort_unstable_by(order),
+    }
+    for (index, item) in items.into_iter().enumerate() {
+        let value = to_value(vm, item);
+        array.set_element(vm, index, value)?;
+    }
     Ok(array.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.subarray>
-fn subarray(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
+fn subarray(vm: &mut Vm, args: Args) -> Completion {
+    let array = to_typed_array(vm, args.this())?;
     let range = in_memory(relative_range(vm, args.get(0), args.get(1), array.length() as u64)?);
-    let (kind, constructor) = (array.kind(), species(vm, array)?);
-    let offset = array.byte_offset + range.start * usize::from(kind.size());
-    if constructor == vm.builtin(describe(kind).constructor) {
+    let (kind, constructor, buffer) = (array.kind(), species(vm, array)?, array.buffer);
+    let size = usize::from(kind.size());
+    let offset = array.byte_offset + range.start * size;
+    let length = (!array.tracks_length() || !args.get(1).is_undefined()).then_some(range.len());
+    if constructor == vm.builtin(describe(kind).constructor)
+        && buffer.window(offset, length.map(|length| length * size)).is_some()
+    {
         let prototype = vm.builtin(describe(kind).prototype);
-        return Ok(TypedArray::new(vm, prototype, kind, array.buffer, offset, range.len()).into());
+        return Ok(TypedArray::new(vm, prototype, kind, buffer, offset, length).into());
     }
-    let result = constructor.construct(vm, &[array.buffer.into(), offset.into(), range.len().into()], constructor)?;
-    to_typed_array(vm, result.into()).map(Value::from)
+    let arguments = [buffer.into(), offset.into(), range.len().into()];
+    let result = constructor.construct(vm, &arguments[..2 + usize::from(length.is_some())], constructor)?;
+    let result = validate(vm, result.into())?;
+    require_same_content(vm, kind, result.kind()).map(|()| result.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.with>
 fn with(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
-    let (index, number) = (relative_index(vm, args.get(0), array.length() as u64)?, args.get(1).to_number(vm)?);
-    let index = index.ok_or_else(|| vm.range_error("Invalid typed array index"))?;
-    let copy = duplicate(vm, array)?;
-    copy.set_element(vm, index as usize, number.into())?;
-    Ok(copy.into())
+    let (length, position) = (array.length(), args.get(0).to_integer_or_infinity(vm)?);
+    let (index, value) =
+        (if position < 0.0 { position + length as f64 } else { position }, array.to_content(vm, args.get(1))?);
+    if !(0.0..array.length() as f64).contains(&index) {
+        return Err(vm.range_error("Invalid typed array index"));
+    }
+    let prototype = vm.builtin(describe(array.kind()).prototype);
+    let copy = allocate(vm, prototype, array.kind(), length as u64)?;
+    copy_bytes(copy.bytes(), array.bytes());
+    (array.length()..length).try_for_each(|lost| copy.set_element(vm, lost, Value::UNDEFINED))?;
+    copy.set_element(vm, index as usize, value).map(|()| copy.into())
 }

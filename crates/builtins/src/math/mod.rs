@@ -1,6 +1,5 @@
 //! `Math`. What is not exact comes from `libm`, so that results have the same bits on every platform.
 
-pub mod half;
 mod sum;
 
 use std::f64::consts;

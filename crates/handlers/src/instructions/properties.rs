@@ -131,12 +131,12 @@ fn by_typed_kind(h: &mut Handler, access: ElementAccess, run: impl Fn(&mut Handl
     let cached_kind = access.entry.offset(Entry::OFFSET);
     if let Some(kind) = h.tier.feedback().map(|words| Entry::from_words(words).offset) {
         h.branch_mem(Cond::Ne, Size::U32, cached_kind, kind, access.miss);
-        return run(h, TypedKind::ALL[kind as usize]);
+        return run(h, TypedKind::INLINE[kind as usize]);
     }
-    let (selector, labels) = (h.temp(), TypedKind::ALL.iter().map(|_| h.label()).collect::<Vec<_>>());
+    let (selector, labels) = (h.temp(), TypedKind::INLINE.iter().map(|_| h.label()).collect::<Vec<_>>());
     h.load(Size::U32, selector, cached_kind);
     h.jump_table(selector, &labels);
-    for (&kind, label) in TypedKind::ALL.iter().zip(labels) {
+    for (&kind, label) in TypedKind::INLINE.iter().zip(labels) {
         h.bind(label);
         run(h, kind);
         h.next();

@@ -116,10 +116,10 @@ impl Search {
     }
 
     fn by_typed_kind(self, asm: &mut Assembler, mut run: impl FnMut(&mut Assembler, TypedKind)) {
-        let labels: Vec<Label> = TypedKind::ALL.iter().map(|_| asm.label()).collect();
+        let labels: Vec<Label> = TypedKind::INLINE.iter().map(|_| asm.label()).collect();
         asm.load(Size::U32, self.shape, at(self.entry, Entry::OFFSET));
         asm.jump_table(self.shape, &labels);
-        for (&kind, label) in TypedKind::ALL.iter().zip(labels) {
+        for (&kind, label) in TypedKind::INLINE.iter().zip(labels) {
             asm.bind(label);
             run(asm, kind);
         }

@@ -71,8 +71,8 @@ impl Slot {
     fn cache_element_load(self, vm: &mut Vm, receiver: Value, shape: ShapeId, index: u32) {
         let Some(old_flags) = self.flags_so_far(vm, SlotKind::LoadElement, shape) else { return };
         let object = receiver.as_object();
-        let mut plan = if let Some(array) = receiver.downcast::<TypedArray>() {
-            let element = array.get_element(index as usize);
+        let mut plan = if let Some(array) = receiver.downcast::<TypedArray>().filter(|array| array.is_inline(vm)) {
+            let element = array.get_element(vm, index as usize);
             let is_large = !array.kind().is_float() && element.is_some_and(|element| element.as_smi().is_none());
             Plan::typed(shape, array, flag(element.is_none(), flags::OUT_OF_BOUNDS) | flag(is_large, flags::NOT_SMI))
         } else if let Some(string) = receiver.as_string() {
@@ -172,7 +172,7 @@ impl Vm {
 
     fn set_indexed(&mut self, object: Gc<Object>, index: u32, value: Value, slot: Slot) -> Completion {
         let shape = object.shape(self);
-        if let Some(array) = object.downcast::<TypedArray>() {
+        if let Some(array) = object.downcast::<TypedArray>().filter(|array| array.is_inline(self)) {
             if let Some(old_flags) = slot.flags_so_far(self, SlotKind::StoreElement, shape.id()) {
                 let flags = flag(index as usize >= array.length(), flags::OUT_OF_BOUNDS)
                     | flag(value.as_smi().is_none(), flags::NOT_SMI)

@@ -83,7 +83,7 @@ impl Plan {
                 let getter =
                     cell.and_then(|cell| cell.peek()?.downcast::<Accessor>()?.getter?.downcast::<NativeFunction>());
                 if getter.is_some_and(|getter| getter.intrinsic() == Intrinsic::TypedArrayLength)
-                    && object.is_some_and(|object| object.cell_type() == CellType::TypedArray)
+                    && receiver.downcast::<crate::TypedArray>().is_some_and(|array| array.is_inline(vm))
                 {
                     plan.relies_on.extend(cell.map(|cell| (cell.erase(), Fact::VALUE)));
                     return plan.doing(Action::TypedArrayLength);

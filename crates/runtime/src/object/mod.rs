@@ -29,7 +29,7 @@ pub(crate) use interception::Interceptor;
 pub(crate) use named::{Addition, Place, PropertyCell};
 pub use property::{Accessor, Attributes, Integrity, Property, PropertyDescriptor};
 pub use proxy::Proxy;
-pub use typed_array::{ArrayBuffer, TypedArray};
+pub use typed_array::TypedArray;
 
 use crate::cell::{HeapCell, assert_layout, downcast};
 use crate::shape::Shape;

@@ -42,7 +42,7 @@ impl Object {
         } else if let Some(methods) = self.interceptor() {
             methods.get_own_property(vm, key)?
         } else if let Some(array) = self.downcast::<TypedArray>() {
-            let element = TypedArray::numeric_key(key).and_then(|index| array.get_element(index));
+            let element = TypedArray::numeric_key(key).and_then(|index| array.get_element(vm, index));
             element.map(|value| Property::data(value, Attributes::DEFAULT))
         } else if let Some(wrapper) = self.downcast::<StringWrapper>() {
             wrapper.value.own_property(vm, key).or_else(|| self.stored_property(vm, key))
@@ -216,6 +216,8 @@ impl Object {
     pub fn restrict(&self, vm: &mut Vm, level: Integrity) -> Completion<bool> {
         if let Some(methods) = self.interceptor() {
             return self.restrict_through(vm, methods, level);
+        } else if self.downcast::<TypedArray>().is_some_and(|array| !array.is_fixed_length()) {
+            return Ok(false);
         }
         if let Some(arguments) = self.downcast::<MappedArguments>().filter(|_| level == Integrity::Frozen) {
             for (index, _) in self.element_indices(vm) {

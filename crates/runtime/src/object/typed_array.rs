@@ -1,67 +1,84 @@
-//! Array buffers, and the typed arrays that view them.
+//! Typed arrays: where their elements are, and how they are read and written.
 
 use std::cell::Cell;
 
 use camshaft_abi::cell::{CellType, ElementsKind, TypedKind};
 use camshaft_abi::layout::typed_array as layout;
-use camshaft_abi::value::wrap_to_i32;
+
 use camshaft_heap::Gc;
 
 use crate::cell::assert_layout;
 use crate::number::{string_to_number, with_number_text};
 use crate::shape::Shape;
-use crate::{Bytes, Chars, Completion, Object, PropertyKey, Value, Vm, cell};
-
-cell! {
-    pub struct ArrayBuffer: ArrayBuffer extends Object {
-        bytes: Gc<Bytes>,
-    }
-}
-
-impl ArrayBuffer {
-    /// Every length and index of a typed array is then a Smi.
-    pub const MAX_LENGTH: u64 = i32::MAX as u64;
-
-    pub fn new(vm: &mut Vm, prototype: Gc<Object>, length: u64) -> Completion<Gc<ArrayBuffer>> {
-        let bytes = (length <= Self::MAX_LENGTH).then(|| Bytes::try_new(vm, length as usize)).flatten();
-        let bytes = bytes.ok_or_else(|| vm.range_error("Array buffer allocation failed"))?;
-        let object = Object::base_of::<ArrayBuffer>(vm, prototype);
-        Ok(vm.allocate(ArrayBuffer { object, bytes }))
-    }
-
-    pub fn bytes(&self) -> &[Cell<u8>] {
-        self.bytes.cells()
-    }
-}
+use crate::watchpoints::Fact;
+use crate::{ArrayBuffer, BigInt, Chars, Completion, HeapCell, Object, PropertyKey, Value, Vm, cell, half};
 
 cell! {
     pub struct TypedArray: TypedArray extends Object {
-        data: usize,
-        length: usize,
+        /// Both are zero while the view is out of bounds.
+        data: Cell<usize>,
+        length: Cell<usize>,
         pub buffer: Gc<ArrayBuffer>,
         pub byte_offset: usize,
+        /// In bytes. `None` tracks the length of the buffer.
+        extent: Option<usize>,
     }
 }
-
 assert_layout!(TypedArray { data == layout::DATA, length == layout::LENGTH });
 
 impl TypedArray {
-    /// The view must be aligned, and lie within the buffer.
+    /// Another thread can lengthen the view, so its `length` field may be too low.
+    const GROWS_UNANNOUNCED: u8 = 1;
+
+    /// The view must be aligned.
     pub fn new(
         vm: &mut Vm,
         prototype: Gc<Object>,
         kind: TypedKind,
         buffer: Gc<ArrayBuffer>,
         byte_offset: usize,
-        length: usize,
+        length: Option<usize>,
     ) -> Gc<TypedArray> {
         assert!(byte_offset.is_multiple_of(kind.size().into()));
-        let data = buffer.bytes()[byte_offset..][..length * usize::from(kind.size())].as_ptr().addr();
-        let shape =
-            Shape::root(vm, Some(prototype), CellType::TypedArray, 0).with_elements(vm, ElementsKind::Typed(kind));
-        let array = vm.allocate(TypedArray { object: Object::base(shape), data, length, buffer, byte_offset });
+        let grows_unannounced = length.is_none() && buffer.is_shared();
+        let mut shape = Shape::root(vm, Some(prototype), CellType::TypedArray, 0);
+        if TypedKind::INLINE.contains(&kind) && !grows_unannounced {
+            shape = shape.with_elements(vm, ElementsKind::Typed(kind));
+        }
+        let extent = length.map(|length| length * usize::from(kind.size()));
+        let array = vm.allocate(TypedArray {
+            object: Object::base(shape),
+            data: Cell::new(0),
+            length: Cell::new(0),
+            buffer,
+            byte_offset,
+            extent,
+        });
         array.flags().extra.set(kind as u8);
+        array.flags().set(if grows_unannounced { Self::GROWS_UNANNOUNCED } else { 0 });
+        array.locate();
+        buffer.add_view(vm, array);
         array
+    }
+
+    /// Sets `data` and `length` from the buffer. Returns whether either changed.
+    fn locate(&self) -> bool {
+        let (data, length) = self.buffer.window(self.byte_offset, self.extent).map_or((0, 0), |bytes| {
+            (bytes.as_ptr().expose_provenance(), bytes.len() >> self.kind().size().trailing_zeros())
+        });
+        (self.data.replace(data), self.length.replace(length)) != (data, length)
+    }
+
+    /// Follows a change to the buffer.
+    pub(crate) fn refresh(&self, vm: &mut Vm) {
+        if self.locate() {
+            vm.fire(self.gc(), Fact::VALUE);
+        }
+    }
+
+    /// Whether generated code may reach the elements. Only the shapes of such arrays have a typed elements kind.
+    pub(crate) fn is_inline(&self, vm: &Vm) -> bool {
+        matches!(self.elements_kind(vm), ElementsKind::Typed(_))
     }
 
     #[inline]
@@ -71,23 +88,43 @@ impl TypedArray {
 
     #[inline]
     pub fn length(&self) -> usize {
-        self.length
+        if self.flags().has(Self::GROWS_UNANNOUNCED) {
+            self.locate();
+        }
+        self.length.get()
+    }
+
+    /// <https://tc39.es/ecma262/#sec-istypedarrayoutofbounds>
+    #[inline]
+    pub fn is_out_of_bounds(&self) -> bool {
+        self.data.get() == 0
+    }
+
+    pub fn tracks_length(&self) -> bool {
+        self.extent.is_none()
+    }
+
+    /// <https://tc39.es/ecma262/#sec-istypedarrayfixedlength>
+    pub(super) fn is_fixed_length(&self) -> bool {
+        !self.tracks_length() && (self.buffer.max_length.is_none() || self.buffer.is_shared())
     }
 
     pub fn bytes(&self) -> &[Cell<u8>] {
-        &self.buffer.bytes()[self.byte_offset..][..self.length * usize::from(self.kind().size())]
+        let length = self.length() * usize::from(self.kind().size());
+        self.buffer.window(self.byte_offset, Some(length)).unwrap_or_default()
     }
 
     /// `T` is the element type.
     #[inline(always)]
     fn element<T>(&self, index: usize) -> Option<&Cell<T>> {
         debug_assert_eq!(size_of::<T>(), self.kind().size().into());
-        // SAFETY: `new` checked that `length` aligned elements lie at `data`.
-        (index < self.length).then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<T>>(self.data).add(index) })
+        // SAFETY: `locate` found `length` aligned elements at `data`.
+        (index < self.length())
+            .then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<T>>(self.data.get()).add(index) })
     }
 
     #[inline]
-    pub fn get_element(&self, index: usize) -> Option<Value> {
+    pub fn get_element(&self, vm: &mut Vm, index: usize) -> Option<Value> {
         Some(match self.kind() {
             TypedKind::Int8 => i32::from(self.element::<i8>(index)?.get()).into(),
             TypedKind::Uint8 | TypedKind::Uint8Clamped => i32::from(self.element::<u8>(index)?.get()).into(),
@@ -95,22 +132,35 @@ impl TypedArray {
             TypedKind::Uint16 => i32::from(self.element::<u16>(index)?.get()).into(),
             TypedKind::Int32 => self.element::<i32>(index)?.get().into(),
             TypedKind::Uint32 => self.element::<u32>(index)?.get().into(),
+            TypedKind::Float16 => half::to_f64(self.element::<u16>(index)?.get()).into(),
             TypedKind::Float32 => f64::from(self.element::<f32>(index)?.get()).into(),
             TypedKind::Float64 => self.element::<f64>(index)?.get().into(),
+            TypedKind::BigInt64 => BigInt::from_i128(vm, self.element::<i64>(index)?.get().into()).into(),
+            TypedKind::BigUint64 => BigInt::from_i128(vm, self.element::<u64>(index)?.get().into()).into(),
         })
+    }
+
+    /// Converts a value to a number or a BigInt, whichever the array holds.
+    pub fn to_content(&self, vm: &mut Vm, value: Value) -> Completion {
+        if self.kind().is_bigint() {
+            value.to_bigint(vm).map(Value::from)
+        } else {
+            value.to_number(vm).map(Value::from)
+        }
     }
 
     /// Converts the value, and stores it if the index is in range.
     #[inline]
     pub fn set_element(&self, vm: &mut Vm, index: usize, value: Value) -> Completion<()> {
-        let number = value.to_number(vm)?;
         match self.kind() {
-            TypedKind::Int8 | TypedKind::Uint8 => self.put(index, wrap_to_i32(number) as u8),
-            TypedKind::Uint8Clamped => self.put(index, number.round_ties_even() as u8),
-            TypedKind::Int16 | TypedKind::Uint16 => self.put(index, wrap_to_i32(number) as u16),
-            TypedKind::Int32 | TypedKind::Uint32 => self.put(index, wrap_to_i32(number)),
-            TypedKind::Float32 => self.put(index, number as f32),
-            TypedKind::Float64 => self.put(index, number),
+            TypedKind::Int8 | TypedKind::Uint8 => self.put(index, value.to_int32(vm)? as u8),
+            TypedKind::Uint8Clamped => self.put(index, value.to_number(vm)?.round_ties_even() as u8),
+            TypedKind::Int16 | TypedKind::Uint16 => self.put(index, value.to_int32(vm)? as u16),
+            TypedKind::Int32 | TypedKind::Uint32 => self.put(index, value.to_int32(vm)?),
+            TypedKind::Float16 => self.put(index, half::from_f64(value.to_number(vm)?)),
+            TypedKind::Float32 => self.put(index, value.to_number(vm)? as f32),
+            TypedKind::Float64 => self.put(index, value.to_number(vm)?),
+            TypedKind::BigInt64 | TypedKind::BigUint64 => self.put(index, value.to_bigint(vm)?.to_u64_wrapping()),
         }
         Ok(())
     }

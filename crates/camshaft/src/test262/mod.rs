@@ -1,9 +1,15 @@
 //! `$262`, the object through which the conformance suite reaches the host.
 
+mod agent;
+
 use camshaft_runtime::*;
 
-static METHODS: [Native; 3] =
-    [Native::new("createRealm", 0, create_realm), Native::new("evalScript", 1, eval_script), Native::new("gc", 0, gc)];
+static METHODS: [Native; 4] = [
+    Native::new("detachArrayBuffer", 1, detach_array_buffer),
+    Native::new("createRealm", 0, create_realm),
+    Native::new("evalScript", 1, eval_script),
+    Native::new("gc", 0, gc),
+];
 
 /// Defines `$262` in the running realm, and gives it.
 pub(crate) fn install(vm: &mut Vm) -> Completion {
@@ -13,6 +19,8 @@ pub(crate) fn install(vm: &mut Vm) -> Completion {
         define(vm, &host, native.name, method.into())?;
     }
     define(vm, &host, "global", global.into())?;
+    let agent = agent::for_main(vm)?;
+    define(vm, &host, "agent", agent)?;
     define(vm, &global, "$262", host.into()).map(|()| host.into())
 }
 
@@ -33,4 +41,10 @@ fn eval_script(vm: &mut Vm, args: Args) -> Completion {
 fn gc(vm: &mut Vm, _: Args) -> Completion {
     vm.collect(Generation::Full);
     Ok(Value::UNDEFINED)
+}
+
+fn detach_array_buffer(vm: &mut Vm, args: Args) -> Completion {
+    let buffer = args.get(0).downcast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared());
+    buffer.ok_or_else(|| vm.type_error("Only an ArrayBuffer can be detached"))?.detach(vm);
+    Ok(Value::NULL)
 }
