@@ -171,7 +171,7 @@ impl Trace for TrimmedStore {
     fn trace(&self, tracer: &mut Tracer) {
         let start = std::ptr::from_ref(self).addr();
         // SAFETY: `trim_first` wrote the distance.
-        tracer.visit(unsafe { Gc::from_address(start + 8 * self.0.word.get() as usize) }, start % 16 != 0);
+        tracer.visit(unsafe { Gc::from_address(start + 8 * self.0.word.get() as usize) }, !start.is_multiple_of(16));
     }
 }
 

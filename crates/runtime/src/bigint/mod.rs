@@ -142,7 +142,7 @@ impl BigInt {
 
     /// <https://tc39.es/ecma262/#sec-numeric-types-bigint-tostring>
     pub fn to_text(&self, vm: &mut Vm, radix: u8) -> Gc<JsString> {
-        JsString::from_str(vm, &self.value().in_radix(radix.into()).to_string())
+        JsString::from_str(vm, &self.value().in_radix(radix).to_string())
     }
 
     #[inline]

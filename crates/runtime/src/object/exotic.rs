@@ -61,7 +61,7 @@ cell! {
 const ARGUMENTS_FIELDS: usize = 3;
 
 impl MappedArguments {
-    pub(crate) fn new(
+    pub(crate) fn create(
         vm: &mut Vm,
         callee: Gc<Object>,
         values: &[Value],

@@ -92,13 +92,13 @@ impl Object {
         addition: Addition,
     ) -> Completion<bool> {
         let is_direct = receiver == self.as_value() && !self.is_exotic_for(vm, key);
-        if is_direct && key.as_index().is_none() {
-            if let Some(place) = self.find_named(vm, key).filter(|place| place.attributes().has(Attributes::WRITABLE)) {
-                self.write(vm, key, place, value);
-                return Ok(true);
-            }
+        if is_direct
+            && key.as_index().is_none()
+            && let Some(place) = self.find_named(vm, key).filter(|place| place.attributes().has(Attributes::WRITABLE))
+        {
+            self.write(vm, key, place, value);
+            return Ok(true);
         }
-
         let mut holder = self.gc();
         let found = loop {
             if let Some(methods) = holder.interceptor() {

@@ -206,7 +206,7 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         CreateMappedArguments => entry!(|vm, scope: Gc<Scope>, slots: Gc<Store>, slot: Slot| {
             slot.record(Seen::OBJECT);
             let frame = vm.top_frame();
-            Ok(MappedArguments::new(vm, frame.function().as_object(), frame.arguments(), scope, slots))
+            Ok(MappedArguments::create(vm, frame.function().as_object(), frame.arguments(), scope, slots))
         }),
         CreateRest => entry!(|vm, start: u32| {
             let frame = vm.top_frame();
