@@ -1,5 +1,6 @@
 //! One instruction, and its encoding and decoding.
 
+use crate::format::{Format, WINDOW};
 use crate::{ConstantIndex, FeedbackSlot, Opcode, OperandKind, Register, RegisterRange, Scale};
 
 /// A decoded instruction. Accessors find operands by kind, and panic if the opcode has none of that kind.
@@ -13,24 +14,21 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    #[inline]
     pub fn decode(code: &[u8], offset: u32) -> Instruction {
         let mut at = offset as usize;
         let scale = if code[at] == Opcode::Wide as u8 { Scale::Wide } else { Scale::Narrow };
         at += usize::from(scale == Scale::Wide);
         let opcode = Opcode::ALL[code[at] as usize];
-        at += 1;
-        let mut operands = [0; Opcode::MAX_OPERANDS];
-        for (operand, kind) in operands.iter_mut().zip(opcode.operands()) {
-            let bytes = &code[at..at + kind.bytes(scale)];
-            *operand = match (bytes, kind.is_signed()) {
-                (&[a], true) => a as i8 as i32,
-                (&[a], false) => a as i32,
-                (&[a, b], true) => i16::from_le_bytes([a, b]) as i32,
-                (&[a, b], false) => u16::from_le_bytes([a, b]) as i32,
-                _ => i32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-            };
-            at += bytes.len();
-        }
+        let format = Format::of(opcode, scale);
+        let operands = match code[at..].first_chunk() {
+            Some(window) => format.read(window),
+            None => {
+                let mut window = [0; WINDOW];
+                window[..code.len() - at].copy_from_slice(&code[at..]);
+                format.read(&window)
+            }
+        };
         Instruction { opcode, scale, offset, operands }
     }
 
@@ -59,6 +57,7 @@ impl Instruction {
         self.offset + u32::from(self.scale == Scale::Wide)
     }
 
+    #[inline]
     pub fn next_offset(&self) -> u32 {
         self.opcode_offset() + self.opcode.length(self.scale) as u32
     }
@@ -135,6 +134,7 @@ pub struct Instructions<'a> {
 impl Iterator for Instructions<'_> {
     type Item = Instruction;
 
+    #[inline]
     fn next(&mut self) -> Option<Instruction> {
         ((self.offset as usize) < self.code.len()).then(|| {
             let instruction = Instruction::decode(self.code, self.offset);

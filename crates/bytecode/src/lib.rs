@@ -13,6 +13,7 @@
 
 mod builder;
 mod family;
+mod format;
 mod function;
 mod instruction;
 mod listing;

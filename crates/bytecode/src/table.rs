@@ -1,5 +1,6 @@
 //! The instruction table: every opcode, with its operands and feedback.
 
+use crate::format::Format;
 use crate::operand::{OperandKind, OperandKind::*, Scale, SlotKind};
 
 macro_rules! instructions {
@@ -216,20 +217,15 @@ impl Opcode {
         OPERANDS[self as usize]
     }
 
-    /// The distance from the opcode to operand `index`. One past the last operand gives the instruction's length.
-    pub const fn operand_offset(self, index: usize, scale: Scale) -> usize {
-        let (mut offset, mut i) = (1, 0);
-        while i < index {
-            offset += self.operands()[i].bytes(scale);
-            i += 1;
-        }
-        offset
+    /// The distance from the opcode to operand `index`.
+    pub fn operand_offset(self, index: usize, scale: Scale) -> usize {
+        Format::of(self, scale).offset_of(index)
     }
 
     /// The length of the opcode and its operands, without a prefix.
     #[inline]
-    pub const fn length(self, scale: Scale) -> usize {
-        self.operand_offset(self.operands().len(), scale)
+    pub fn length(self, scale: Scale) -> usize {
+        Format::of(self, scale).length.into()
     }
 
     /// The position of the `nth` operand of a kind.

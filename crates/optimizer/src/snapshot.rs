@@ -209,14 +209,18 @@ pub mod inlining {
     /// A loop spreads the cost of its function's call over its iterations.
     const MAX_SIZE_WITH_LOOP: usize = 260;
 
-    /// Calls are met in the order of the code, so the last of the budget is kept for those in loops.
-    pub fn is_worthwhile(callee: &Bytecode, frequency: f32, budget: usize) -> bool {
-        let (size, kept) = (callee.code.len(), if frequency > 2.0 { 0 } else { BUDGET / 3 });
+    /// Whether a function can be inlined anywhere.
+    pub fn is_candidate(callee: &Bytecode) -> bool {
         let forbids = |opcode| match opcode {
-            Opcode::Loop => size > MAX_SIZE_WITH_LOOP,
+            Opcode::Loop => callee.code.len() > MAX_SIZE_WITH_LOOP,
             _ => matches!(opcode, Opcode::LoadArgument | Opcode::CreateRest | Opcode::SaveRegisters),
         };
-        (size <= TINY || (size <= MAX_SIZE && size + kept <= budget && frequency >= MIN_FREQUENCY))
-            && !callee.instructions().any(|instruction| forbids(instruction.opcode))
+        callee.code.len() <= MAX_SIZE && !callee.instructions().any(|instruction| forbids(instruction.opcode))
+    }
+
+    /// Calls are met in the order of the code, so the last of the budget is kept for those in loops.
+    pub fn is_worthwhile(candidate: &Bytecode, frequency: f32, budget: usize) -> bool {
+        let (size, kept) = (candidate.code.len(), if frequency > 2.0 { 0 } else { BUDGET / 3 });
+        if size <= TINY { frequency >= MIN_FREQUENCY / 10.0 } else { size + kept <= budget && frequency >= MIN_FREQUENCY }
     }
 }

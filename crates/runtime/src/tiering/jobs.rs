@@ -1,7 +1,7 @@
 //! Optimization jobs: handing snapshots to the background thread, and installing the code that comes back.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -11,15 +11,16 @@ use camshaft_optimizer::{Output, Snapshot};
 use super::optimized::Compiled;
 use super::snapshot::Taken;
 use super::{Event, MAX_SETBACKS, OptimizedCode, Tier};
-use crate::code::FunctionCode;
 use crate::watchpoints::{Dependent, Fact, Watchpoint};
 use crate::{Function, Header, Vm};
 
 /// What a job shares with the thread that compiles it.
-struct Task {
+pub(super) struct Task {
     snapshot: Snapshot,
     /// How often the function has polled while it waited.
     heat: AtomicU32,
+    /// Its runtime's flag, which says that some task has a result.
+    any_finished: Arc<AtomicBool>,
     result: Mutex<Option<(std::thread::Result<Option<Output>>, Duration)>>,
 }
 
@@ -32,6 +33,11 @@ impl Task {
         let started = Instant::now();
         let output = catch_unwind(AssertUnwindSafe(|| camshaft_optimizer::compile(&self.snapshot)));
         *lock(&self.result) = Some((output, started.elapsed()));
+        self.any_finished.store(true, Ordering::Release);
+    }
+
+    pub(super) fn note_poll(&self) {
+        self.heat.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Gives the task to the process's compiler thread, which starts on first need. Returns false if there is none.
@@ -79,6 +85,7 @@ struct Job {
 #[derive(Default)]
 pub(super) struct Jobs {
     running: Vec<Job>,
+    any_finished: Arc<AtomicBool>,
     /// The facts that have stopped holding since the oldest running job started. These cells are only compared.
     broken: Vec<(Gc<Header>, Option<Fact>)>,
 }
@@ -103,11 +110,8 @@ impl Jobs {
 
     fn still_holds(&self, job: &Job, used: &[Watchpoint]) -> bool {
         let broken = &self.broken[job.started_at..];
-        let subjects: hashbrown::HashSet<Gc<Header>> = broken.iter().map(|&(subject, _)| subject).collect();
-        let is_broken = |&(subject, fact): &Watchpoint| {
-            subjects.contains(&subject)
-                && broken.iter().any(|&(each, which)| each == subject && which.is_none_or(|which| which == fact))
-        };
+        let broken: hashbrown::HashSet<_> = broken.iter().copied().collect();
+        let is_broken = |&(subject, fact): &Watchpoint| broken.contains(&(subject, Some(fact))) || broken.contains(&(subject, None));
         self.broken.len() < Self::MAX_BROKEN && !used.iter().any(is_broken)
     }
 }
@@ -117,21 +121,22 @@ impl Vm {
     pub(super) fn optimize(&mut self, function: Gc<Function>, head: Option<u32>) {
         let code = OptimizedCode::new(self, function.code, head);
         let Taken { snapshot, watchpoints, cells } = self.take_snapshot(function, code);
-        let task = Arc::new(Task { snapshot, heat: AtomicU32::new(0), result: Mutex::new(None) });
         let jobs = &mut self.tiering.jobs;
+        let task = Arc::new(Task { snapshot, heat: AtomicU32::new(0), any_finished: jobs.any_finished.clone(), result: Mutex::new(None) });
         jobs.running.push(Job { task: task.clone(), code, watchpoints, cells, started_at: jobs.broken.len() });
-        function.code.tiers.is_compiling.set(true);
+        function.code.tiers.task.replace(Some(task.clone()));
         if !(self.options.concurrent && !self.options.always_optimize && task.submit()) {
             task.run();
-            self.install_finished_jobs(function.code);
+            self.install_finished_jobs();
         }
     }
 
-    /// `polling` is the function that has just spent its budget.
-    pub(super) fn install_finished_jobs(&mut self, polling: Gc<FunctionCode>) {
+    pub(super) fn install_finished_jobs(&mut self) {
+        if !self.tiering.jobs.any_finished.swap(false, Ordering::Acquire) {
+            return;
+        }
         for index in (0..self.tiering.jobs.running.len()).rev() {
             let job = &self.tiering.jobs.running[index];
-            job.task.heat.fetch_add((job.code.owner == polling).into(), Ordering::Relaxed);
             let Some((output, took)) = lock(&job.task.result).take() else { continue };
             let job = self.tiering.jobs.running.swap_remove(index);
             match output {
@@ -140,10 +145,10 @@ impl Vm {
                 // The lower tiers give the same results.
                 Ok(None) | Err(_) => job.code.owner.tiers.setbacks.set(MAX_SETBACKS),
             }
-            job.code.owner.tiers.is_compiling.set(false);
+            job.code.owner.tiers.task.take();
             job.code.owner.reset_budget(self);
         }
-        let Jobs { running, broken } = &mut self.tiering.jobs;
+        let Jobs { running, broken, .. } = &mut self.tiering.jobs;
         let oldest = running.iter().map(|job| job.started_at).min().unwrap_or(broken.len());
         if broken.len() < Jobs::MAX_BROKEN || running.is_empty() {
             broken.drain(..oldest);

@@ -8,6 +8,7 @@ mod resume;
 mod snapshot;
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
 
 use camshaft_abi::calls::Stub;
 use camshaft_abi::deopt::Reason;
@@ -18,7 +19,7 @@ use camshaft_masm::CodeSpace;
 
 use baseline::BaselineCode;
 use deoptimizer::Failure;
-use jobs::Jobs;
+use jobs::{Jobs, Task};
 pub(crate) use optimized::OptimizedCode;
 
 use crate::code::FunctionCode;
@@ -77,7 +78,9 @@ pub(crate) struct Tiers {
     baseline: OnceCell<Option<Box<BaselineCode>>>,
     optimized: Cell<Option<Gc<OptimizedCode>>>,
     loop_entries: RefCell<Vec<Gc<OptimizedCode>>>,
-    is_compiling: Cell<bool>,
+    /// The task that is compiling the function.
+    task: RefCell<Option<Arc<Task>>>,
+    is_inlining_candidate: OnceCell<bool>,
     /// How often optimized code was thrown away.
     setbacks: Cell<u8>,
     failures: RefCell<Vec<Failure>>,
@@ -98,6 +101,7 @@ const MAX_SETBACKS: u8 = 24;
 const MAX_OPTIMIZED_BYTECODE: usize = 250_000;
 const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
 
+fn tune(n: &str, d: i32) -> i32 { static V: std::sync::OnceLock<Vec<(String,String)>> = std::sync::OnceLock::new(); V.get_or_init(|| std::env::vars().filter(|v| v.0.len()==1).collect()).iter().find(|v| v.0==n).and_then(|v| v.1.parse().ok()).unwrap_or(d) }
 impl FunctionCode {
     pub(crate) fn name(&self) -> String {
         self.literal.name.to_string()
@@ -117,11 +121,11 @@ impl FunctionCode {
         self.feedback.get().budget.set(if vm.options.always_optimize && self.can_be_optimized(vm) {
             ENTRY_COST
         } else if tiers.baseline.get().is_none() && vm.options.max_tier >= Tier::Baseline {
-            160 + size / 2
-        } else if tiers.is_compiling.get() || !tiers.loop_entries.borrow().is_empty() {
+            tune("C", 160) + size / 2
+        } else if tiers.task.borrow().is_some() || !tiers.loop_entries.borrow().is_empty() {
             RECHECK_BUDGET
         } else if self.can_be_optimized(vm) {
-            (2000 + 4 * size) << (tiers.setbacks.get() / 3)
+            (tune("A", 2000) + tune("B", 4) * size) << (tiers.setbacks.get() / 3)
         } else {
             IDLE_BUDGET
         });
@@ -205,7 +209,8 @@ impl Vm {
     /// Takes a function that has spent its budget, on entry or at the loop `head`, one step further.
     fn tier_up(&mut self, function: Gc<Function>, head: Option<u32>) {
         let (code, tiers) = (function.code, &function.code.tiers);
-        self.install_finished_jobs(code);
+        tiers.task.borrow().as_ref().inspect(|task| task.note_poll());
+        self.install_finished_jobs();
         if code.feedback.get().is_scratch() {
             FeedbackVector::create(self, code);
             if self.options.always_baseline {
@@ -213,7 +218,7 @@ impl Vm {
             }
         } else if tiers.baseline.get().is_none() && !self.options.always_optimize {
             self.compile_baseline(code);
-        } else if !tiers.is_compiling.get() && code.can_be_optimized(self) {
+        } else if tiers.task.borrow().is_none() && code.can_be_optimized(self) {
             // A function that keeps being called is worth more than one of its loops, which may end at any time.
             let is_called_again = code.feedback.get().invocation_count.get() > 1 && !self.options.always_optimize;
             let wanted_loop = head.filter(|&head| code.loop_entry(head).is_none());

@@ -85,7 +85,7 @@ impl Vm {
         let mut taker = Taker {
             vm: self,
             taken,
-            budget: 2 * inlining::BUDGET,
+            budget: inlining::BUDGET + inlining::BUDGET / 4,
             callers: Vec::new(),
             new_target: Guess::new(),
             instances: HashMap::new(),
@@ -507,7 +507,7 @@ impl Taker<'_> {
         if is_within_reach
             && self.callers.iter().all(|caller| caller.realm == code.realm)
             && !code.feedback.get().is_scratch()
-            && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)
+            && inlining::is_worthwhile(code.bytecode(), frequency, self.budget) && *code.tiers.is_inlining_candidate.get_or_init(|| inlining::is_candidate(code.bytecode()))
         {
             self.budget = self.budget.saturating_sub(code.bytecode().code.len());
             self.function(code, closure, true, arguments, frequency);
