@@ -50,7 +50,7 @@ pub mod flags {
     pub const OUT_OF_BOUNDS: u8 = 2;
     /// An index was not a Smi, but a double with an integer's value.
     pub const DOUBLE_INDEX: u8 = 4;
-    /// A key was not an index.
+    /// The keys have included names, and have not been just one. Names are looked up in the megamorphic tables.
     pub const NAMED: u8 = 8;
     /// A key was neither an index nor an interned name.
     pub const UNPREDICTABLE: u8 = 16;
@@ -111,6 +111,8 @@ impl Entry {
 /// A site is its first entry and then this word: null, or a cell with the other entries and an empty one after them.
 pub const MORE: i32 = Entry::SIZE;
 pub const MORE_ENTRIES: i32 = 8;
+/// A keyed site has one more word: the name that its entries are for, while that is the only key that it has met.
+pub const ONLY_NAME: i32 = MORE + 8;
 /// A site that meets more shapes than this becomes megamorphic.
 pub const MAX_POLYMORPHISM: usize = 4;
 

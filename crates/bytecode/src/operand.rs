@@ -134,7 +134,8 @@ impl SlotKind {
             Call | InstanceOf => 2,
             ObjectLiteral | ArrayLiteral => 3,
             Construct => Call.words() + ArrayLiteral.words(),
-            LoadProperty | StoreProperty | LoadElement | StoreElement => 4,
+            LoadProperty | StoreProperty => 4,
+            LoadElement | StoreElement => 5,
         }
     }
 }

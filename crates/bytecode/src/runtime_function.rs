@@ -5,7 +5,7 @@
 
 macro_rules! runtime_functions {
     ($($(#[$doc:meta])* $name:ident($($argument:ident),*);)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub enum RuntimeFunction { $($(#[$doc])* $name),* }
 
         impl RuntimeFunction {

@@ -8,7 +8,7 @@ use camshaft_abi::cache::Entry;
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::feedback::Seen;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::{Bytecode, FeedbackSlot, Opcode};
+use camshaft_bytecode::{Bytecode, FeedbackSlot, Opcode, RuntimeFunction};
 use hashbrown::HashMap;
 
 /// Something that held when the snapshot was taken, and that the runtime can watch. Only the runtime knows what.
@@ -40,6 +40,8 @@ pub struct Snapshot {
     /// What megamorphic sites would do with the objects that inlined constructors are building, by the instruction, the
     /// shape and the key.
     pub megamorphic: HashMap<(Opcode, ShapeId, u64), (Case, Vec<Assumption>)>,
+    /// What the runtime functions that classes use give for a constant, and for `GetSuper` a constant name.
+    pub class_links: HashMap<(RuntimeFunction, u64, Option<u64>), (u64, Vec<Assumption>)>,
     /// What a sloppy function gets for a nullish receiver.
     pub global: u64,
     pub empty_string: u64,
@@ -89,6 +91,12 @@ pub enum Feedback {
     Cache {
         cases: Vec<Case>,
         flags: u8,
+        holds: Assumption,
+    },
+    /// The same for a keyed site whose key has always been this name.
+    NamedCache {
+        name: u64,
+        cases: Vec<Case>,
         holds: Assumption,
     },
     /// The constructor and its prototype, unless there were several.
@@ -221,6 +229,10 @@ pub mod inlining {
     /// Calls are met in the order of the code, so the last of the budget is kept for those in loops.
     pub fn is_worthwhile(candidate: &Bytecode, frequency: f32, budget: usize) -> bool {
         let (size, kept) = (candidate.code.len(), if frequency > 2.0 { 0 } else { BUDGET / 3 });
-        if size <= TINY { frequency >= MIN_FREQUENCY / 10.0 } else { size + kept <= budget && frequency >= MIN_FREQUENCY }
+        if size <= TINY {
+            frequency >= MIN_FREQUENCY / 10.0
+        } else {
+            size + kept <= budget && frequency >= MIN_FREQUENCY
+        }
     }
 }

@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
+use camshaft_abi::cache::ONLY_NAME;
 use camshaft_abi::cell::{CellType, Header, ShapeId};
 use camshaft_abi::feedback::{self as layout, Seen, call, instance_of};
 use camshaft_bytecode::{FeedbackSlot, SlotKind};
@@ -115,6 +116,7 @@ impl FeedbackVector {
                 }
                 SlotKind::Global | SlotKind::InstanceOf if is_dead(0) => slot.word(0).set(0),
                 SlotKind::ObjectLiteral if !shapes.survives(ShapeId(slot.word(0).get() as u32)) => slot.word(0).set(0),
+                SlotKind::LoadElement | SlotKind::StoreElement if is_dead(ONLY_NAME) => slot.forget_only_name(),
                 SlotKind::LoadProperty | SlotKind::StoreProperty | SlotKind::LoadElement | SlotKind::StoreElement => {
                     slot.retain_entries(|entry| shapes.survives(entry.shape) && shapes.survives(entry.new_shape));
                 }

@@ -23,6 +23,8 @@ impl Fact {
     pub const NO_ELEMENTS: Fact = Fact(4);
     /// A constructor's `prototype` is unchanged, and so is the first shape of its instances.
     pub const INSTANCES: Fact = Fact(5);
+    /// An object keeps its prototype. Changing that breaks all its facts.
+    pub const PROTOTYPE: Fact = Fact(6);
 
     /// A watched object's property is where it is, with its attributes, or is absent.
     pub fn property(key: PropertyKey) -> Fact {

@@ -2,7 +2,7 @@
 //!
 //! Each has its slow path's signature, leaves those arguments intact, and on a miss jumps to that slow path.
 
-use camshaft_abi::cache::{Action, Entry, MORE, MORE_ENTRIES, MegamorphicLine, flags};
+use camshaft_abi::cache::{Action, Entry, MORE, MORE_ENTRIES, MegamorphicLine, ONLY_NAME, flags};
 use camshaft_abi::calls::RuntimeCall;
 use camshaft_abi::cell::{CellType, Header, ShapeId, TypedKind};
 use camshaft_abi::context;
@@ -92,14 +92,18 @@ impl Search {
 
     /// Searches for a key of any type. Returns the label of a hit for a Smi; one for a name falls through.
     fn keyed(self, asm: &mut Assembler, site: Gpr, key: Gpr) -> Label {
-        let (named, element_hit) = (asm.label(), asm.label());
+        let (named, only_name, element_hit) = (asm.label(), asm.label(), asm.label());
         asm.branch_smi(false, key, named);
         Search { hit: element_hit, ..self }.in_site(asm, site, MegamorphicLine::ELEMENTS_KEY.into());
         asm.jump(element_hit);
-        // Only atoms and symbols are in the table, so any other key just misses.
+        asm.bind(only_name);
+        self.in_site(asm, site, key.into());
+        asm.jump(self.hit);
         asm.bind(named);
+        asm.branch(Cond::Eq, W64, key, at(site, ONLY_NAME), only_name);
         asm.branch_test_mem(Test::Zero, Size::U8, at(site, Entry::FLAGS), flags::NAMED.into(), self.miss);
         asm.branch_mem(Cond::Eq, Size::U64, context_field(self.table), 0, self.miss);
+        // Only atoms and symbols are in the table, so any other key just misses.
         self.in_table(asm, key.into());
         element_hit
     }

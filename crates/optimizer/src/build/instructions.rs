@@ -3,7 +3,7 @@
 use camshaft_abi::deopt::Reason;
 use camshaft_abi::feedback::{Seen, slot_offset};
 use camshaft_abi::value::{FALSE, HOLE, NULL, TRUE, UNDEFINED};
-use camshaft_bytecode::{Family, Opcode, OperandKind, Register, TypeName};
+use camshaft_bytecode::{Family, Opcode, OperandKind, Register, RuntimeFunction, TypeName};
 use camshaft_masm::Cond;
 
 use super::{Builder, Step};
@@ -65,6 +65,8 @@ impl Builder<'_> {
             SetGlobal => self.set_global()?,
             GetProperty | GetLength => self.get_property()?,
             SetProperty | DefineProperty => self.set_property()?,
+            GetElement if self.has_one_name() => self.get_property()?,
+            SetElement if self.has_one_name() => self.set_property()?,
             GetElement => self.get_element()?,
             SetElement => self.set_element()?,
             CreateObject => self.create_object()?,
@@ -88,7 +90,8 @@ impl Builder<'_> {
             CallForwarding => self.forward_arguments()?,
 
             DefineElement | AppendElement | ForInNext | CallWithArray | ConstructWithArray => self.slow_path(),
-            CallRuntime | SaveRegisters => self.slow_path_giving(Type::ANY),
+            CallRuntime => self.class_link().unwrap_or_else(|| self.slow_path_giving(Type::ANY)),
+            SaveRegisters => self.slow_path_giving(Type::ANY),
             _ => return self.translate_effect().map(|()| None),
         }))
     }
@@ -170,6 +173,21 @@ impl Builder<'_> {
         }
         let jumps = self.slow_path_giving(Type::BOOLEAN);
         self.jump_if(Condition::Truthy, true, &[jumps])
+    }
+
+    fn has_one_name(&self) -> bool {
+        let feedback = self.frame.instruction.slot().and_then(|slot| self.frame.function.feedback.get(&slot));
+        matches!(feedback, Some(Feedback::NamedCache { .. }))
+    }
+
+    /// The result of a runtime function, if the snapshot has it for these arguments.
+    fn class_link(&mut self) -> Option<NodeId> {
+        let instruction = self.frame.instruction;
+        let mut arguments = instruction.range().iter().map(|register| self.graph.value(self.register(register)));
+        let key = (RuntimeFunction::ALL[instruction.index(0) as usize], arguments.next()??, arguments.next().flatten());
+        let (result, assumptions) = self.snapshot.class_links.get(&key)?;
+        self.graph.assumptions.extend(assumptions);
+        Some(self.constant(*result))
     }
 
     fn leave(&mut self, result: NodeId) {

@@ -5,7 +5,7 @@ use camshaft_abi::cell::{CellType, ShapeId};
 use camshaft_abi::deopt::{Reason, Representation};
 use camshaft_abi::layout::{array, object, store, string, typed_array};
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::TypeName;
+use camshaft_bytecode::{Opcode, TypeName};
 
 use super::control::Join;
 use super::{Builder, Step};
@@ -29,6 +29,14 @@ impl<'a> Builder<'a> {
     /// [`Builder::cases`] for a named property. A receiver that is being built here needs only the entry for its own
     /// shape, however many others the site has met. That is still guarded, since the shape is only likely.
     fn named_cases(&mut self, is_inline: impl Fn(&Self, &Case) -> bool) -> Step<Option<&'a [Case]>> {
+        if let Some(Feedback::NamedCache { name, cases, holds }) = self.feedback()? {
+            let is_usable = !cases.is_empty() && cases.iter().all(|case| is_inline(self, case));
+            return Some(is_usable.then(|| {
+                self.assume(*holds);
+                self.guard_is(self.input(1), *name, Reason::WrongValue);
+                &cases[..]
+            }));
+        }
         let fresh = self.fresh_shapes.get(&self.graph.unguarded(self.input(0))).copied();
         let shape = fresh.filter(|&(_, since)| self.always_follows(since)).map(|(shape, _)| shape);
         let instruction = self.frame.instruction;
@@ -217,7 +225,8 @@ impl<'a> Builder<'a> {
             action => matches!(action, Action::InlineField | Action::OutOfLineField | Action::Cell),
         };
         let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
-        let (receiver, value) = (self.tagged_input(0), self.input(1));
+        let is_keyed = self.frame.instruction.opcode == Opcode::SetElement;
+        let (receiver, value) = (self.tagged_input(0), self.input(1 + usize::from(is_keyed)));
         let held = |case: &Case| case.field.map(|field| field.holds.0);
         let same = |_: &Self, a: &Case, b: &Case| {
             let place = |case: &Case| {

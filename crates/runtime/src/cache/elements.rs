@@ -1,6 +1,6 @@
 //! What is cacheable about loading and storing with a computed key.
 
-use camshaft_abi::cache::{Action, MegamorphicLine, flags};
+use camshaft_abi::cache::{Action, MegamorphicLine, ONLY_NAME, flags};
 use camshaft_abi::cell::{CellType, ElementsKind, ShapeId};
 use camshaft_abi::layout::store::COPY_ON_WRITE;
 use camshaft_abi::value::FieldType;
@@ -48,8 +48,22 @@ impl Plan {
 impl Slot {
     /// Notes what kind of key the site has met, and gives it as a property key.
     #[inline]
-    fn record_key(self, vm: &mut Vm, key: Value) -> Completion<PropertyKey> {
+    fn record_key(self, vm: &mut Vm, kind: SlotKind, key: Value) -> Completion<PropertyKey> {
         let converted = key.to_property_key(vm)?;
+        let only_name = self.word(ONLY_NAME).get();
+        if only_name == key.bits() || self.is_scratch(vm) {
+            return Ok(converted);
+        } else if only_name != 0 {
+            self.forget_only_name();
+        } else if self.word(0).get() == 0
+            && converted.as_index().is_none()
+            && converted.raw() == key
+            && self.site(vm, kind).is_some()
+        {
+            // Names are tenured already.
+            self.word(ONLY_NAME).set(key.bits());
+            return Ok(converted);
+        }
         self.add_site_flags(match converted.as_index() {
             Some(index) if index <= i32::MAX as u32 && key.as_number().is_some() => {
                 flag(key.as_smi().is_none(), flags::DOUBLE_INDEX)
@@ -58,6 +72,20 @@ impl Slot {
             _ => flags::UNPREDICTABLE,
         });
         Ok(converted)
+    }
+
+    pub(crate) fn forget_only_name(self) {
+        self.set_entries(&[]);
+        self.word(ONLY_NAME).set(0);
+        self.add_site_flags(flags::NAMED);
+    }
+
+    fn attach_named(self, vm: &mut Vm, kind: SlotKind, key: Value, plan: Plan) {
+        if self.word(ONLY_NAME).get() == key.bits() {
+            self.attach(vm, kind, key.bits(), plan)
+        } else {
+            vm.attach_megamorphic(kind, key.bits(), plan)
+        }
     }
 
     /// The entry's flags so far, or `None` if there is nothing more to learn about this shape.
@@ -132,14 +160,14 @@ impl Vm {
             let shown = self.describe(key);
             return Err(receiver.nullish_access(self, "read", "reading", shown));
         }
-        let converted = slot.record_key(self, key)?;
+        let converted = slot.record_key(self, SlotKind::LoadElement, key)?;
         match (receiver.cache_shape(), converted.as_index()) {
             (Some(shape), Some(index)) if key.as_number().is_some() => {
                 slot.cache_element_load(self, receiver, shape, index)
             }
             (Some(shape), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
                 let plan = Plan::for_load(self, receiver, shape, converted);
-                self.attach_megamorphic(SlotKind::LoadElement, key.bits(), plan);
+                slot.attach_named(self, SlotKind::LoadElement, key, plan);
             }
             _ => {}
         }
@@ -157,13 +185,13 @@ impl Vm {
             let shown = self.describe(key);
             return Err(receiver.nullish_access(self, "set", "setting", shown));
         }
-        let converted = slot.record_key(self, key)?;
+        let converted = slot.record_key(self, SlotKind::StoreElement, key)?;
         let store = |vm: &mut Vm| vm.assign(receiver, converted, value, Addition::Computed);
         match (receiver.as_object(), converted.as_index()) {
             (Some(object), Some(index)) => self.set_indexed(object, index, value, slot),
             (Some(object), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
                 Plan::run_store(self, object, converted, false, store, |vm, plan| {
-                    vm.attach_megamorphic(SlotKind::StoreElement, key.bits(), plan)
+                    slot.attach_named(vm, SlotKind::StoreElement, key, plan)
                 })
             }
             _ => store(self),

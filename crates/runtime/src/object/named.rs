@@ -142,6 +142,12 @@ impl Object {
         if self.has_lazy_properties() && [vm.names.length, vm.names.name, vm.names.prototype].contains(&key) {
             self.make_lazy_properties(vm);
         }
+        self.place_of(vm, key)
+    }
+
+    /// [`Object::find_named`], but blind to a function's lazy properties.
+    #[inline]
+    pub(crate) fn place_of(&self, vm: &Vm, key: PropertyKey) -> Option<Place> {
         let shape = self.shape(vm);
         if shape.traits.mode == Mode::Fast {
             return shape.find(key).map(|(index, descriptor)| Place::Field(shape.location(index), descriptor));
@@ -184,13 +190,19 @@ impl Object {
         }
     }
 
+    /// What a place holds, unless that is a built-in value that has not been made yet.
     #[inline]
-    pub(crate) fn read(&self, vm: &mut Vm, place: Place) -> Property {
-        let slot = match place {
+    pub(crate) fn peek(&self, place: Place) -> Option<Value> {
+        match place {
             Place::Field(location, _) => self.field(location),
             Place::Entry(table, entry) => Some(table.value(entry)),
-            Place::Cell(..) => place.cell().and_then(|cell| cell.get(vm)),
-        };
+            Place::Cell(..) => place.cell()?.peek(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, vm: &mut Vm, place: Place) -> Property {
+        let slot = self.peek(place).or_else(|| place.cell()?.get(vm));
         Property { slot: slot.expect("a property has a value"), attributes: place.attributes() }
     }
 

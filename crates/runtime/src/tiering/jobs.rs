@@ -111,7 +111,9 @@ impl Jobs {
     fn still_holds(&self, job: &Job, used: &[Watchpoint]) -> bool {
         let broken = &self.broken[job.started_at..];
         let broken: hashbrown::HashSet<_> = broken.iter().copied().collect();
-        let is_broken = |&(subject, fact): &Watchpoint| broken.contains(&(subject, Some(fact))) || broken.contains(&(subject, None));
+        let is_broken = |&(subject, fact): &Watchpoint| {
+            broken.contains(&(subject, Some(fact))) || broken.contains(&(subject, None))
+        };
         self.broken.len() < Self::MAX_BROKEN && !used.iter().any(is_broken)
     }
 }
@@ -122,7 +124,12 @@ impl Vm {
         let code = OptimizedCode::new(self, function.code, head);
         let Taken { snapshot, watchpoints, cells } = self.take_snapshot(function, code);
         let jobs = &mut self.tiering.jobs;
-        let task = Arc::new(Task { snapshot, heat: AtomicU32::new(0), any_finished: jobs.any_finished.clone(), result: Mutex::new(None) });
+        let task = Arc::new(Task {
+            snapshot,
+            heat: AtomicU32::new(0),
+            any_finished: jobs.any_finished.clone(),
+            result: Mutex::new(None),
+        });
         jobs.running.push(Job { task: task.clone(), code, watchpoints, cells, started_at: jobs.broken.len() });
         function.code.tiers.task.replace(Some(task.clone()));
         if !(self.options.concurrent && !self.options.always_optimize && task.submit()) {

@@ -101,7 +101,14 @@ const MAX_SETBACKS: u8 = 24;
 const MAX_OPTIMIZED_BYTECODE: usize = 250_000;
 const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
 
-fn tune(n: &str, d: i32) -> i32 { static V: std::sync::OnceLock<Vec<(String,String)>> = std::sync::OnceLock::new(); V.get_or_init(|| std::env::vars().filter(|v| v.0.len()==1).collect()).iter().find(|v| v.0==n).and_then(|v| v.1.parse().ok()).unwrap_or(d) }
+fn tune(n: &str, d: i32) -> i32 {
+    static V: std::sync::OnceLock<Vec<(String, String)>> = std::sync::OnceLock::new();
+    V.get_or_init(|| std::env::vars().filter(|v| v.0.len() == 1).collect())
+        .iter()
+        .find(|v| v.0 == n)
+        .and_then(|v| v.1.parse().ok())
+        .unwrap_or(d)
+}
 impl FunctionCode {
     pub(crate) fn name(&self) -> String {
         self.literal.name.to_string()

@@ -4,14 +4,14 @@
 //! function's registers, without regard to control flow, to guess which fields, scope slots and callees will matter.
 //! A wrong guess costs only the copy, since every fact that is recorded is true.
 
-use camshaft_abi::cache::{Action, Entry, MegamorphicLine};
+use camshaft_abi::cache::{Action, Entry, MegamorphicLine, ONLY_NAME};
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::deopt::Reason;
 use camshaft_abi::feedback::{Seen, array_literal, call, instance_of};
 use camshaft_abi::frame;
 use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::{FeedbackSlot, Opcode, SlotKind};
+use camshaft_bytecode::{FeedbackSlot, Opcode, RuntimeFunction, SlotKind};
 use camshaft_heap::Gc;
 use camshaft_optimizer::snapshot::{
     self as facts, Assumed, Assumption, Detail, Feedback, Place, Snapshot, Target, inlining,
@@ -25,10 +25,13 @@ use crate::code::FunctionCode;
 use crate::feedback::Slot;
 use crate::object::PropertyCell;
 use crate::scope::ScopeDescriptor;
-use crate::shape::{FieldLocation, Shape};
+use crate::shape::{FieldLocation, Mode, Shape};
 use crate::stack::Frame;
 use crate::watchpoints::{Fact, Watchpoint};
-use crate::{Accessor, Builtin, Function, Header, JsString, NativeFunction, Object, Scope, TypedArray, Value, Vm};
+use crate::{
+    Accessor, Attributes, Builtin, Function, Header, JsString, NativeFunction, Object, PropertyKey, Scope, TypedArray,
+    Value, Vm,
+};
 
 /// A site that has failed this often is not going to settle.
 const MAX_FAILURES: u32 = 6;
@@ -254,6 +257,14 @@ impl Taker<'_> {
                 let cell = slot.cell(0).and_then(downcast::<PropertyCell>).filter(|cell| cell.peek().is_some())?;
                 Feedback::Global { cell: self.cell(cell.erase()), stays: self.assumption(cell, Fact::STABLE) }
             }
+            SlotKind::LoadElement | SlotKind::StoreElement if slot.cell(ONLY_NAME).is_some() => {
+                let name = self.cell(slot.cell(ONLY_NAME)?);
+                Feedback::NamedCache {
+                    name,
+                    cases: slot.entries().map(|entry| self.case(entry)).collect(),
+                    holds: holds(self),
+                }
+            }
             SlotKind::LoadProperty | SlotKind::StoreProperty | SlotKind::LoadElement | SlotKind::StoreElement => {
                 Feedback::Cache {
                     cases: slot.entries().map(|entry| self.case(entry)).collect(),
@@ -366,7 +377,9 @@ impl Taker<'_> {
             let mut guess = Guess::new();
             match (instruction.opcode, slot) {
                 (Opcode::Move | Opcode::ConvertThis, _) => guess = input(0),
-                (Opcode::CreateClosure, _) => guess.extend(code.constant(instruction.constant()).as_cell()),
+                (Opcode::CreateClosure | Opcode::LoadConstant, _) => {
+                    guess.extend(code.constant(instruction.constant()).as_cell())
+                }
                 (Opcode::GetOuter, _) => {
                     let scope = closure
                         .filter(|_| is_exact)
@@ -382,6 +395,23 @@ impl Taker<'_> {
                         self.property(instruction.opcode, entry, &receivers, frequency, &mut guess);
                     }
                 }
+                (Opcode::GetElement | Opcode::SetElement, Some(slot)) if slot.cell(ONLY_NAME).is_some() => {
+                    slot.entries()
+                        .for_each(|entry| self.property(instruction.opcode, entry, &input(0), frequency, &mut guess));
+                }
+                (Opcode::CallRuntime, _) => {
+                    let mut arguments = instruction
+                        .range()
+                        .iter()
+                        .map(|register| registers[bytecode.dense_index(register)].first().copied());
+                    let (function, subject) =
+                        (RuntimeFunction::ALL[instruction.index(0) as usize], arguments.next().flatten());
+                    let link = subject
+                        .and_then(downcast)
+                        .and_then(|subject| self.class_link(function, subject, arguments.next().flatten()));
+                    guess.extend(link.and_then(Value::as_cell));
+                }
+                (Opcode::LoadCallee, _) => guess.extend(closure.filter(|_| is_exact).map(Gc::erase)),
                 (Opcode::LoadNewTarget, _) => guess = self.new_target.clone(),
                 (opcode, Some(slot)) if opcode.slot_kind().is_some_and(SlotKind::is_call) => {
                     let mut inputs = Vec::new();
@@ -411,6 +441,49 @@ impl Taker<'_> {
         Some(value)
     }
 
+    /// Records what one of the runtime functions behind `super` and class fields gives for an object.
+    fn class_link(
+        &mut self,
+        function: RuntimeFunction,
+        subject: Gc<Object>,
+        name: Option<Gc<Header>>,
+    ) -> Option<Value> {
+        let (vm, mut assumptions) = (self.vm, Vec::new());
+        // A class has its internal slots before any of its code can run.
+        let internal = |key| subject.place_of(vm, key).map_or(Some(Value::UNDEFINED), |place| subject.peek(place));
+        let name = name.filter(|_| function == RuntimeFunction::GetSuper);
+        let result = match function {
+            RuntimeFunction::GetHomeObject => internal(vm.names.home_object)?,
+            RuntimeFunction::GetFieldInitializer => internal(vm.names.field_initializer)?,
+            RuntimeFunction::GetPrototypeOf => {
+                assumptions.push(self.assumption(subject, Fact::PROTOTYPE));
+                subject.prototype(vm)?.into()
+            }
+            RuntimeFunction::GetSuper => {
+                let key = PropertyKey::from_raw(downcast::<JsString>(name?).filter(|name| name.is_atom())?.into());
+                let is_watched = |object: &Gc<Object>| {
+                    object.shape(vm).traits.mode == Mode::Watched && !object.is_exotic_for(vm, key)
+                };
+                let mut chain = std::iter::successors(Some(subject), |each| each.prototype(vm)).take_while(is_watched);
+                let place = chain.find_map(|object| {
+                    assumptions.push(self.assumption(object, Fact::property(key)));
+                    object.place_of(vm, key)
+                })?;
+                let cell =
+                    place.cell().filter(|cell| !cell.is_mutable() && !place.attributes().has(Attributes::ACCESSOR))?;
+                assumptions.push(self.assumption(cell, Fact::VALUE));
+                cell.peek()?
+            }
+            _ => return None,
+        };
+        let known = (self.value(result), assumptions);
+        self.taken
+            .snapshot
+            .class_links
+            .insert((function, subject.address() as u64, name.map(|name| name.address() as u64)), known);
+        Some(result)
+    }
+
     /// The entry for a new instance at a site, which for a megamorphic one the optimizer must be given apart.
     fn instance_entry(&mut self, first: Gc<Header>, opcode: Opcode, slot: Slot, key: u64) -> Option<Entry> {
         let shape = self.vm.shapes.get(*self.instances.get(&first)?)?;
@@ -428,20 +501,18 @@ impl Taker<'_> {
 
     /// Adds to `guess` what an entry loads from one of `receivers`, or looks ahead in the accessor that it calls.
     fn property(&mut self, opcode: Opcode, entry: Entry, receivers: &Guess, frequency: f32, guess: &mut Guess) {
+        let is_load = matches!(opcode, Opcode::GetProperty | Opcode::GetElement);
         if matches!(entry.action(), Action::Cell | Action::CellAccessor) {
             // SAFETY: an entry is emptied before its property cell can die.
             let value = constant_in(unsafe { Gc::from_address(entry.data as usize) });
-            match value
-                .and_then(downcast::<Accessor>)
-                .map(|pair| if opcode == Opcode::GetProperty { pair.getter } else { pair.setter })
-            {
+            match value.and_then(downcast::<Accessor>).map(|pair| if is_load { pair.getter } else { pair.setter }) {
                 Some(half) => {
                     half.into_iter().for_each(|half| self.callee(half.erase(), vec![receivers.clone()], frequency))
                 }
                 None => guess.extend(value.filter(|value| !guess.contains(value))),
             }
         }
-        let Some(location) = location_of(entry).filter(|_| opcode == Opcode::GetProperty) else { return };
+        let Some(location) = location_of(entry).filter(|_| is_load) else { return };
         for object in receivers
             .iter()
             .filter_map(|&cell| downcast::<Object>(cell))
@@ -507,7 +578,8 @@ impl Taker<'_> {
         if is_within_reach
             && self.callers.iter().all(|caller| caller.realm == code.realm)
             && !code.feedback.get().is_scratch()
-            && inlining::is_worthwhile(code.bytecode(), frequency, self.budget) && *code.tiers.is_inlining_candidate.get_or_init(|| inlining::is_candidate(code.bytecode()))
+            && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)
+            && *code.tiers.is_inlining_candidate.get_or_init(|| inlining::is_candidate(code.bytecode()))
         {
             self.budget = self.budget.saturating_sub(code.bytecode().code.len());
             self.function(code, closure, true, arguments, frequency);
