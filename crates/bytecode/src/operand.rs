@@ -96,7 +96,7 @@ pub struct ConstantIndex(pub u32);
 pub struct FeedbackSlot(pub u32);
 
 /// What a feedback slot records.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum SlotKind {
     BinaryOp,
     Compare,

@@ -60,6 +60,8 @@ runtime_functions! {
 
     /// Gives `value[Symbol.iterator]`, or throws that `value` is not iterable if that is not callable.
     GetIteratorMethod(value);
+    /// Gives the iterator that an iteration by index stands for.
+    ArrayIteratorFrom(array, index);
     /// Gives the async iterator of `value`, which wraps its sync one if it has no other. Does not read `next`.
     GetAsyncIterator(value);
     /// Throws the TypeError for an iterator's result that is not an object.

@@ -100,8 +100,14 @@ impl Emitter<'_, '_> {
     /// Calls the iterator's `return` method, if it has one, and hands its result to `then`.
     fn call_return(&mut self, iteration: Iteration, then: impl FnOnce(&mut Self, Register)) {
         let end = self.label();
-        if iteration.index.is_some() {
-            self.emit(Opcode::JumpIfHole, (iteration.next, end));
+        if let Some(index) = iteration.index {
+            // The loop's body may have given array iterators a `return` method, which then needs an iterator.
+            let Iteration { iterator, next, .. } = iteration;
+            let make_iterator = |e: &mut Self| {
+                e.unless(Opcode::JumpIfNotPlainArray, iterator, |e| e.jump(end));
+                e.runtime_at(None, iterator, RuntimeFunction::ArrayIteratorFrom, &[iterator.into(), index.into()]);
+            };
+            self.either(Opcode::JumpIfHole, next, make_iterator, |_| {});
         }
         self.scoped(|e| {
             let result = e.temporary();

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
-use camshaft_abi::cache::ONLY_NAME;
+use camshaft_abi::cache::{Action, ONLY_NAME};
 use camshaft_abi::cell::{CellType, Header, ShapeId};
 use camshaft_abi::feedback::{self as layout, Seen, call, instance_of};
 use camshaft_bytecode::{FeedbackSlot, SlotKind};
@@ -118,7 +118,15 @@ impl FeedbackVector {
                 SlotKind::ObjectLiteral if !shapes.survives(ShapeId(slot.word(0).get() as u32)) => slot.word(0).set(0),
                 SlotKind::LoadElement | SlotKind::StoreElement if is_dead(ONLY_NAME) => slot.forget_only_name(),
                 SlotKind::LoadProperty | SlotKind::StoreProperty | SlotKind::LoadElement | SlotKind::StoreElement => {
-                    slot.retain_entries(|entry| shapes.survives(entry.shape) && shapes.survives(entry.new_shape));
+                    slot.retain_entries(|entry| {
+                        let has_cell =
+                            [Action::Cell, Action::CellAccessor].map(|action| action as u8).contains(&entry.action);
+                        // SAFETY: such an entry holds a property cell, which no collection has freed before this one.
+                        let cell = has_cell.then(|| unsafe { Gc::<Header>::from_address(entry.data as usize) });
+                        shapes.survives(entry.shape)
+                            && shapes.survives(entry.new_shape)
+                            && cell.is_none_or(Gc::is_marked)
+                    });
                 }
                 _ => {}
             }

@@ -50,6 +50,7 @@ builtins! {
     ArrayPrototype,
     ArrayToString,
     ArrayValues,
+    ArrayValuesFrom,
     Boolean,
     BooleanPrototype,
     Number,

@@ -114,8 +114,8 @@ impl Store {
     }
 
     /// Boxes every Smi as a double.
-    pub(crate) fn box_as_doubles(&self, length: usize) {
-        self.cells()[..length].iter().for_each(|cell| cell.set(cell.get().map(Value::boxed_as_double)));
+    pub(crate) fn box_as_doubles(&self, range: Range<usize>) {
+        self.cells()[range].iter().for_each(|cell| cell.set(cell.get().map(Value::boxed_as_double)));
     }
 
     /// Drops the first value in constant time, by moving the header over it. This pointer to the store is then stale.

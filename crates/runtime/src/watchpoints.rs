@@ -3,7 +3,7 @@
 use camshaft_abi::cell::Header;
 use camshaft_bytecode::FeedbackSlot;
 use camshaft_heap::Gc;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::cache::Site;
 use crate::tiering::OptimizedCode;
@@ -48,7 +48,7 @@ impl Fact {
 
 pub(crate) type Watchpoint = (Gc<Header>, Fact);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Dependent {
     Site(Site),
     MegamorphicCaches,
@@ -58,7 +58,7 @@ pub(crate) enum Dependent {
 /// Holds everything weakly.
 #[derive(Default)]
 pub(crate) struct Watchpoints {
-    dependents: HashMap<Gc<Header>, HashMap<Fact, Vec<Dependent>>>,
+    dependents: HashMap<Gc<Header>, HashMap<Fact, HashSet<Dependent>>>,
 }
 
 impl Watchpoints {
@@ -80,16 +80,11 @@ impl Watchpoints {
 impl Vm {
     /// Has `dependent` undone when the fact stops holding. A dependent's cell must be tenured.
     pub(crate) fn watch<T>(&mut self, subject: Gc<T>, fact: Fact, dependent: Dependent) {
-        const RECENT: usize = 8;
         let facts = self.watchpoints.dependents.entry(subject.erase()).or_insert_with(|| {
             self.heap.tenure(subject);
             HashMap::new()
         });
-        let dependents = facts.entry(fact).or_default();
-        // Repeats are harmless but for their memory, and come close together.
-        if !dependents.iter().rev().take(RECENT).any(|each| *each == dependent) {
-            dependents.push(dependent);
-        }
+        facts.entry(fact).or_default().insert(dependent);
     }
 
     /// Announces that a fact no longer holds.

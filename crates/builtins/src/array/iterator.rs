@@ -26,9 +26,13 @@ cell! {
 
 /// <https://tc39.es/ecma262/#sec-createarrayiterator>
 pub fn iterate(vm: &mut Vm, source: Value, yields: Yields) -> Completion {
+    iterate_from(vm, source, 0, yields)
+}
+
+pub(super) fn iterate_from(vm: &mut Vm, source: Value, index: u64, yields: Yields) -> Completion {
     let (source, prototype) = (source.to_object(vm)?, vm.builtin(Builtin::ArrayIteratorPrototype));
     let object = Object::base_of::<ArrayIterator>(vm, prototype);
-    Ok(vm.allocate(ArrayIterator { object, source: Field::new(Some(source)), index: Cell::new(0), yields }).into())
+    Ok(vm.allocate(ArrayIterator { object, source: Field::new(Some(source)), index: Cell::new(index), yields }).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%arrayiteratorprototype%.next>

@@ -80,6 +80,12 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::custom(
 );
 
 pub static TO_STRING: BuiltinObject = shared_function("toString", 0, join::to_string);
+/// `values` with the index to start at. Programs never see it.
+pub static VALUES_FROM: BuiltinObject = shared_function("", 1, |vm, args| {
+    let index = args.get(0).to_length(vm)?;
+    iterator::iterate_from(vm, args.this(), index, Yields::Values)
+});
+
 pub static VALUES: BuiltinObject =
     shared_function("values", 0, |vm, args| iterator::iterate(vm, args.this(), Yields::Values));
 

@@ -185,7 +185,13 @@ impl Builder<'_> {
                 self.allocate_object(instances.header, instances.size)
             }
             (Some(Detail::Closure { is_base_constructor: false, instances: Some(_), .. }), _) => self.undefined(),
-            _ => self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target]),
+            _ => {
+                // A lazy deoptimization repeats this step, so it must not run the trap or getter of an exotic new target.
+                if new_target != callee {
+                    self.guard(Condition::IsClosure, &[new_target], Reason::WrongCallTarget);
+                }
+                self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target])
+            }
         };
         self.invoke(Invocation {
             callee,

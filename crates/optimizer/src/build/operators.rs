@@ -237,14 +237,9 @@ impl Builder<'_> {
         let [Some(a), Some(b)] = operands.map(|operand| unsigned_bits(self, operand)) else {
             return (Condition::Float(float), operands.map(|operand| self.float(operand, accept)));
         };
-        let (cond, operands) = match signed {
-            Cond::Lt => (Cond::Above, [b, a]),
-            Cond::Le => (Cond::BelowEq, [a, b]),
-            Cond::Gt => (Cond::Above, [a, b]),
-            Cond::Ge => (Cond::BelowEq, [b, a]),
-            equality => (equality, [a, b]),
-        };
-        (Condition::Int(cond), operands)
+        // Flipping the top bits makes the order a signed one: later passes take unsigned conditions for bounds checks.
+        let top_bit = self.graph.int32(i32::MIN);
+        (Condition::Int(signed), [a, b].map(|bits| self.add(Op::Int(Alu::Xor), &[bits, top_bit])))
     }
 
     /// An object as it is, or `null` for either nullish value.

@@ -97,7 +97,7 @@ impl Condition {
                 Region::IMMUTABLE
             }
             // A store that is shared stays so, and one that is not never becomes so.
-            HasFlags(_) => Region::IMMUTABLE,
+            HasFlags(_) | IsClosure => Region::IMMUTABLE,
             HasShape(set) => graph[set].region,
             SlotIsWatched(_) | Inherits => Region::RUNTIME,
         }

@@ -60,6 +60,8 @@ pub enum Condition {
     /// These take a cell.
     HasShape(ShapeSetId),
     HasFlags(u8),
+    /// A function that has bytecode.
+    IsClosure,
     SlotIsWatched(u32),
     /// The second is on the prototype chain of the first, which may be any value. It leaves if it meets a proxy.
     Inherits,

@@ -61,7 +61,7 @@ fn shareable(vm: &mut Vm, mut elements: Gc<Store>, kind: ElementsKind) -> Gc<Sto
         // Arrays of Smis may be sharing the original.
         let original = std::mem::replace(&mut elements, Store::new(vm, length));
         elements.copy_from(&mut vm.heap, 0, &original, 0..length);
-        elements.box_as_doubles(length);
+        elements.box_as_doubles(0..length);
     }
     elements.header().set(COPY_ON_WRITE);
     elements

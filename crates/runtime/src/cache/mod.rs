@@ -20,7 +20,7 @@ use crate::watchpoints::{Dependent, Fact, Watchpoint};
 use crate::{Bytes, Vm};
 
 /// A feedback slot that caches something.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Site {
     pub vector: Gc<FeedbackVector>,
     pub index: FeedbackSlot,

@@ -84,7 +84,7 @@ impl Array {
         {
             store.set_kind(kind);
             if contents == FieldType::Number {
-                store.box_as_doubles(length);
+                store.box_as_doubles(0..length);
             }
         }
     }
@@ -273,7 +273,7 @@ impl Array {
         if contents == FieldType::Number
             && source.elements_kind(vm).widened(contents, false) != source.elements_kind(vm)
         {
-            self.store().box_as_doubles(self.length() as usize);
+            self.store().box_as_doubles(end..self.length() as usize);
         }
         true
     }

@@ -165,7 +165,7 @@ impl Object {
             let length = self.dense_length(vm);
             if (old, new) == (FieldType::Smi, FieldType::Number) && length > 0 {
                 self.reserve_capacity(vm, length);
-                self.elements(vm).box_as_doubles(length);
+                self.elements(vm).box_as_doubles(0..length);
             }
             // A shared store is never written, and its copy takes its flags from the kind.
             if !self.elements(vm).header().has(COPY_ON_WRITE) {

@@ -325,9 +325,16 @@ impl Object {
         }
     }
 
+    /// A shape keeps its ancestors alive, so an object that is amended again and again starts over as a dictionary.
     pub(super) fn transition(&self, vm: &mut Vm, transition: Transition) {
+        const MAX_AMENDMENTS: u8 = 32;
         let shape = self.shape(vm).follow(vm, transition);
         self.set_shape(vm, shape);
+        if shape.amendments > MAX_AMENDMENTS {
+            self.make_dictionary(vm);
+            let root = shape.to_dictionary(vm);
+            self.set_shape(vm, root);
+        }
     }
 
     /// Makes the object non-extensible, and its named properties as `level` says.

@@ -55,6 +55,8 @@ pub struct Shape {
     /// The shape's properties are the first `count`. Descendants may have added more.
     descriptors: Rc<RefCell<Descriptors>>,
     count: u32,
+    /// How many of the edges from the root do something other than add a property.
+    pub(crate) amendments: u8,
     transitions: RefCell<Transitions>,
     /// For the field that this shape added, on behalf of all its descendants.
     field_type: Cell<FieldType>,
@@ -120,6 +122,8 @@ impl Shape {
             inline_slots,
             descriptors,
             count,
+            amendments: origin
+                .map_or(0, |(parent, edge)| parent.amendments.saturating_add(edge.key().is_none().into())),
             transitions: RefCell::default(),
             field_type: Cell::new(FieldType::Smi),
             field_is_constant: Cell::new(true),

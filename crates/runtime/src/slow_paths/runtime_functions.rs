@@ -86,6 +86,7 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (ImportDynamically, &[specifier, options]) => return vm.import_dynamically(specifier, options),
         (ImportMeta, []) => return vm.import_meta(),
 
+        (ArrayIteratorFrom, &[array, index]) => return vm.builtin(Builtin::ArrayValuesFrom).call(vm, array, &[index]),
         (GetIteratorMethod, &[value]) => {
             return Ok(Iterable::require_showing(vm, value, Vm::describe_iterated)?.method.into());
         }
