@@ -63,13 +63,20 @@ impl<T: FromJs> FromJs for Option<T> {
     }
 }
 
-/// Any value, as JavaScript's `String(value)` shows it.
+/// Any value, as JavaScript's `String(value)` shows it. An object without a `toString` method is shown by its class.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Text(pub String);
 
 impl FromJs for Text {
     fn from_js(vm: &mut Vm, value: Value) -> Completion<Text> {
-        Ok(Text(if value.downcast::<Symbol>().is_some() {
+        let is_bare = match value.as_object() {
+            Some(object) => {
+                !object.has_property(vm, vm.names.to_string)?
+                    && !object.has_property(vm, vm.names.symbol_to_primitive)?
+            }
+            None => false,
+        };
+        Ok(Text(if is_bare || value.downcast::<Symbol>().is_some() {
             vm.describe(value)
         } else {
             value.to_string(vm)?.to_rust_string(vm)

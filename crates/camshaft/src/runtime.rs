@@ -29,7 +29,8 @@ impl Runtime {
         self.vm.enter(|vm| body(vm).map_err(|throw| Error::from_exception(vm.take_exception(throw))))
     }
 
-    /// Runs a script in the global scope and then the promise jobs that it leads to, and converts the value of its last statement.
+    /// Runs a script in the global scope and then the promise jobs that it leads to, and converts the value of its last
+    /// statement. A promise that is left rejected is no error here: see [`Runtime::check_rejections`].
     pub fn eval<T: FromJs>(&mut self, source: &str) -> Result<T> {
         self.eval_named("<eval>", source)
     }

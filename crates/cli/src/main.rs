@@ -60,6 +60,9 @@ fn run(arguments: Arguments, scripts: Vec<Program>) -> camshaft::Result<()> {
 }
 
 fn main() -> ExitCode {
+    // A closed pipe ends the shell quietly, as it does other filters.
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
     match prepare().map(|(arguments, scripts)| run(arguments, scripts)) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => {

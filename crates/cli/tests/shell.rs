@@ -133,3 +133,35 @@ fn a_module_that_cannot_finish_is_an_error() {
         assert!(code == 1 && report.contains(complaint), "{source}: {report}");
     }
 }
+
+#[test]
+fn a_closed_pipe_ends_the_shell_quietly() {
+    use std::process::Stdio;
+    for arguments in [&["-e", "for (;;) print(1)"][..], &["-d", "-e", "for (var i = 0; ; i++) eval('1 + ' + i)"]] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_camshaft"));
+        let mut shell = command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(shell.stdout.take());
+        assert_eq!(shell.wait_with_output().unwrap().stderr, b"");
+    }
+}
+
+#[test]
+fn failures_name_their_cause() {
+    let files: &[(&str, &[u8])] = &[("bad.json", b"{\"a\":1,}"), ("good.json", b"{}")];
+    for (code, cause) in [
+        ("throw 'up'", "-e:1:1: Uncaught \"up\""),
+        ("Promise.reject()", "Uncaught undefined"),
+        ("import('./bad.json', { with: { type: 'json' } })", "bad.json: "),
+        ("import('./good.json')", "with { type: \"json\" }"),
+        ("import('fs')", "packages are not supported"),
+        ("new Array(2 ** 32 - 1).join('ab')", "Invalid string length"),
+    ] {
+        let (status, _, report) = run("causes", files, &["-e", code]);
+        assert!(status == 1 && report.lines().next().unwrap().contains(cause), "{code}: {report}");
+    }
+}
+
+#[test]
+fn an_object_without_a_prototype_can_be_logged() {
+    assert_eq!(run("bare", &[], &["-e", "console.log(Object.create(null))"]).1, "#<Object>\n");
+}

@@ -12,6 +12,11 @@ pub struct FileLoader;
 
 impl ModuleLoader for FileLoader {
     fn resolve(&mut self, specifier: &str, referrer: Option<&str>) -> Result<String, String> {
+        if referrer.is_some() && !["./", "../", "/"].iter().any(|start| specifier.starts_with(start)) {
+            return Err(format!(
+                "Cannot find module '{specifier}': packages are not supported, and a path starts with ./, ../ or /"
+            ));
+        }
         let directory = referrer.and_then(|referrer| Path::new(referrer).parent()).unwrap_or(Path::new(""));
         fs::canonicalize(directory.join(specifier)).map(|path| path.display().to_string()).map_err(|error| {
             let importer = referrer.map(|referrer| format!(" imported from {referrer}")).unwrap_or_default();

@@ -40,8 +40,8 @@ pub struct Snapshot {
     /// What megamorphic sites would do with the objects that inlined constructors are building, by the instruction, the
     /// shape and the key.
     pub megamorphic: HashMap<(Opcode, ShapeId, u64), (Case, Vec<Assumption>)>,
-    /// What the runtime functions that classes use give for a constant, and for `GetSuper` a constant name.
-    pub class_links: HashMap<(RuntimeFunction, u64, Option<u64>), (u64, Vec<Assumption>)>,
+    /// What the runtime functions that classes use give.
+    pub class_links: HashMap<ClassLink, (u64, Vec<Assumption>)>,
     /// What a sloppy function gets for a nullish receiver.
     pub global: u64,
     pub empty_string: u64,
@@ -236,3 +236,6 @@ pub mod inlining {
         }
     }
 }
+
+/// A runtime function with its constant argument, and for `GetSuper` a constant name.
+pub type ClassLink = (RuntimeFunction, u64, Option<u64>);

@@ -128,7 +128,9 @@ impl Vm {
         let is_error_like = |vm: &mut Vm, object: Gc<Object>| vm.peek_string(object, vm.names.message).is_some();
         let description = match value.and_then(Value::as_object).filter(|&object| is_error_like(self, object)) {
             Some(error) => self.error_heading(error).chars().to_string(),
-            None => value.map_or("the script was interrupted".into(), |value| self.describe(value)),
+            None => value.map_or("the script was interrupted".into(), |value| {
+                format!("Uncaught {}", self.describe_quoted(value))
+            }),
         };
         let thrown = std::mem::take(&mut self.thrown);
         // An error that is thrown again by a job, or for a rejection, is shown where it was made.
@@ -187,7 +189,7 @@ impl Vm {
         }
     }
 
-    fn peek_string(&mut self, object: Gc<Object>, key: PropertyKey) -> Option<Gc<JsString>> {
+    pub(crate) fn peek_string(&mut self, object: Gc<Object>, key: PropertyKey) -> Option<Gc<JsString>> {
         self.peek(object, key)?.as_string()
     }
 

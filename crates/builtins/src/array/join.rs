@@ -45,6 +45,9 @@ fn join_once(vm: &mut Vm, array: ArrayLike, separator: Chars, method: Option<Pro
 /// Each element is asked for its text through `method`, if there is one.
 fn join_elements(vm: &mut Vm, array: ArrayLike, separator: Chars, method: Option<PropertyKey>) -> Completion {
     vm.check_stack()?;
+    if array.length.saturating_sub(1).saturating_mul(separator.len() as u64) > JsString::MAX_LENGTH as u64 {
+        return Err(too_long(vm));
+    }
     let (mut text, mut dense) = (StringBuilder::new(), array.dense(vm));
     for index in 0..array.length {
         if index > 0 && !separator.is_empty() {

@@ -264,7 +264,8 @@ impl Generator {
             let body = self.block(depth, 3);
             self.loops -= 1;
             self.names += 1;
-            let capture = if self.names % 4 == 0 { format!("note((() => {counter})());") } else { String::new() };
+            let capture =
+                if self.names.is_multiple_of(4) { format!("note((() => {counter})());") } else { String::new() };
             return format!("for (let {counter} = 0; {counter} < {limit}; {counter}++) {{ {capture}\n{body}}}");
         }
         let [first, second] = [0; 2].map(|_| self.block(depth, 2));

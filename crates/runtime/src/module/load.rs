@@ -68,6 +68,11 @@ impl Vm {
             return Ok(known);
         }
         let text = self.ask_loader(|loader| loader.load(&name))?;
+        if format != Format::Json && name.ends_with(".json") {
+            return Err(
+                self.type_error(format!("Module '{name}' needs the import attribute `with {{ type: \"json\" }}`"))
+            );
+        }
         let code = if format == Format::Json { JSON_MODULE } else { &text };
         let source = Arc::new(Source::new(name.clone(), code.as_bytes()));
         let (literal, body) = self.instantiate_module(&source)?;
@@ -77,7 +82,11 @@ impl Vm {
             }
         }
         if format == Format::Json {
-            let value = self.parse_json(&text)?;
+            let value = self.attempt(|vm| vm.parse_json(&text))?.map_err(|error| {
+                let message = error.as_object().and_then(|error| self.peek_string(error, self.names.message));
+                let message = message.map(|message| message.to_rust_string(self)).unwrap_or_default();
+                self.throw_error(ErrorKind::Syntax, format!("{name}: {message}"))
+            })?;
             body.scope.set(self, 0, Some(value));
         }
         let id = ModuleId(self.modules.records.len() as u32);

@@ -92,6 +92,9 @@ impl Trace for Tiers {
     fn trace(&self, _: &mut Tracer) {}
 }
 
+/// What a function spends before each compiler takes it, besides a share that grows with its size.
+const BASELINE_BUDGET: i32 = 160;
+const OPTIMIZER_BUDGET: i32 = 2000;
 /// The budget while a function waits for its code, or has some for its loops.
 const RECHECK_BUDGET: i32 = 160;
 /// The budget of a function that has no tier left to reach. It polls only to notice interrupts.
@@ -100,15 +103,6 @@ const MAX_SETBACKS: u8 = 24;
 /// Larger functions stay in the baseline JIT.
 const MAX_OPTIMIZED_BYTECODE: usize = 250_000;
 const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
-
-fn tune(n: &str, d: i32) -> i32 {
-    static V: std::sync::OnceLock<Vec<(String, String)>> = std::sync::OnceLock::new();
-    V.get_or_init(|| std::env::vars().filter(|v| v.0.len() == 1).collect())
-        .iter()
-        .find(|v| v.0 == n)
-        .and_then(|v| v.1.parse().ok())
-        .unwrap_or(d)
-}
 impl FunctionCode {
     pub(crate) fn name(&self) -> String {
         self.literal.name.to_string()
@@ -128,11 +122,11 @@ impl FunctionCode {
         self.feedback.get().budget.set(if vm.options.always_optimize && self.can_be_optimized(vm) {
             ENTRY_COST
         } else if tiers.baseline.get().is_none() && vm.options.max_tier >= Tier::Baseline {
-            tune("C", 160) + size / 2
+            BASELINE_BUDGET + size / 2
         } else if tiers.task.borrow().is_some() || !tiers.loop_entries.borrow().is_empty() {
             RECHECK_BUDGET
         } else if self.can_be_optimized(vm) {
-            (tune("A", 2000) + tune("B", 4) * size) << (tiers.setbacks.get() / 3)
+            (OPTIMIZER_BUDGET + 4 * size) << (tiers.setbacks.get() / 3)
         } else {
             IDLE_BUDGET
         });
