@@ -163,5 +163,5 @@ fn failures_name_their_cause() {
 
 #[test]
 fn an_object_without_a_prototype_can_be_logged() {
-    assert_eq!(run("bare", &[], &["-e", "console.log(Object.create(null))"]).1, "#<Object>\n");
+    assert_eq!(run("bare", &[], &["-e", "console.log(Object.create(null))"]).1, "[object Object]\n");
 }
