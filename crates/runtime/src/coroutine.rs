@@ -155,7 +155,7 @@ impl Coroutine {
     pub fn request(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> Completion<Gc<Promise>> {
         let (header, promise) = (Header::new(CellType::AsyncGeneratorRequest, mode as u32, 0), Promise::new(vm));
         let request = Some(vm.allocate(Request { header, value, promise, next: Field::new(None) }));
-        match self.first_request.get().and(self.last_request.get()) {
+        match self.last_request.get() {
             Some(last) => set!(vm, last.next, request),
             None => set!(vm, self.first_request, request),
         }
@@ -210,6 +210,9 @@ impl Coroutine {
     fn answer(&self, vm: &mut Vm, settlement: Settlement) -> Completion<()> {
         let request = self.first_request.get().expect("an async generator runs only on request");
         set!(vm, self.first_request, request.next.get());
+        if request.next.get().is_none() {
+            set!(vm, self.last_request, None);
+        }
         let result = settlement.map(|value| create_iterator_result(vm, value, self.state.get() == Self::FINISHED));
         request.promise.complete(vm, result)
     }

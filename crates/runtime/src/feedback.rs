@@ -151,6 +151,11 @@ impl Slot {
         unsafe { self.0.byte_offset(offset as isize).as_ref() }
     }
 
+    /// How often a call site has run, which is the upper half of a word.
+    pub(crate) fn call_count(self) -> u32 {
+        (self.word(call::COUNT - 4).get() >> 32) as u32
+    }
+
     /// A word that is a cell, or else a small number.
     pub(crate) fn cell(self, offset: i32) -> Option<Gc<Header>> {
         let word = self.word(offset).get();

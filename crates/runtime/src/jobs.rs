@@ -31,8 +31,11 @@ impl Jobs {
     }
 
     pub(crate) fn note_rejection(&mut self, promise: Gc<Promise>) {
-        // Most get their handler a moment later.
-        while self.rejected.pop_if(|last| last.is_handled()).is_some() {}
+        // Most get their handler a moment later. Leaving room for as many as remain keeps the cost of each constant.
+        if self.rejected.len() == self.rejected.capacity() {
+            self.rejected.retain(|promise| !promise.is_handled());
+            self.rejected.reserve(self.rejected.len());
+        }
         self.rejected.push(promise);
     }
 }

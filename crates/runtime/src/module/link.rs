@@ -119,15 +119,23 @@ impl Vm {
 
     /// <https://tc39.es/ecma262/#sec-getmodulenamespace>
     pub(super) fn module_namespace(&mut self, module: ModuleId) -> Completion {
+        let mut begun = Vec::new();
+        // Namespaces refer to each other, so one that is left unfinished spoils all that were begun with it.
+        self.build_namespace(module, &mut begun)
+            .inspect_err(|_| begun.iter().for_each(|&module| self.modules[module].namespace = None))
+    }
+
+    fn build_namespace(&mut self, module: ModuleId, begun: &mut Vec<ModuleId>) -> Completion {
         if let Some(namespace) = self.modules[module].namespace {
             return Ok(namespace.into());
         }
         let (names, namespace) = (self.candidate_exports(module), Namespace::new(self));
         self.modules[module].namespace = Some(namespace);
+        begun.push(module);
         for name in names {
             let (holder, slot): (Value, _) = match self.resolve_export(module, &name, &mut Visited::new())? {
                 Resolution::Slot(exporter, slot) => (self.modules[exporter].body.scope.into(), slot),
-                Resolution::Namespace(exporter) => (self.module_namespace(exporter)?, 0),
+                Resolution::Namespace(exporter) => (self.build_namespace(exporter, begun)?, 0),
                 Resolution::Missing | Resolution::Ambiguous => continue,
             };
             let key = PropertyKey::from_chars(self, Chars::from(&Text::from_units(&name)));

@@ -150,7 +150,12 @@ impl Vm {
                 Ok(Some(output)) => self.install(&job, output, took),
                 Err(panic) if cfg!(debug_assertions) => resume_unwind(panic),
                 // The lower tiers give the same results.
-                Ok(None) | Err(_) => job.code.owner.tiers.setbacks.set(MAX_SETBACKS),
+                Ok(None) | Err(_) => {
+if self.options.trace_opt {
+println!("[aborted optimizing <JSFunction {}>]", job.code.owner.name());
+}
+job.code.owner.tiers.setbacks.set(MAX_SETBACKS);
+}
             }
             job.code.owner.tiers.task.take();
             job.code.owner.reset_budget(self);

@@ -251,7 +251,7 @@ impl Taker<'_> {
                     if cell.cell_type == CellType::FunctionCode { Target::Code } else { Target::Callee }
                 };
                 let target = slot.cell(call::TARGET).map_or(Target::Any, |cell| kind(cell)(self.cell(cell)));
-                Feedback::Call { target, count: (slot.word(call::COUNT - 4).get() >> 32) as u32 }
+                Feedback::Call { target, count: slot.call_count() }
             }
             SlotKind::Global => {
                 let cell = slot.cell(0).and_then(downcast::<PropertyCell>).filter(|cell| cell.peek().is_some())?;
@@ -417,7 +417,7 @@ impl Taker<'_> {
                     let mut inputs = Vec::new();
                     instruction
                         .for_each_input(|register| inputs.push(registers[bytecode.dense_index(register)].clone()));
-                    let count = (slot.word(call::COUNT - 4).get() >> 32) as f32;
+                    let count = slot.call_count() as f32;
                     guess = self.call(
                         opcode,
                         slot,
