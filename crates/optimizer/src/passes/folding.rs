@@ -24,7 +24,12 @@ pub fn fold(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
                 (node.op, node.inputs[1]) = (Op::Float(FloatOp::Mul), graph.float64(divisor.recip()));
             }
             let (a, b) = (a?, b?);
-            Some(graph.float64(match op { FloatOp::Add => a + b, FloatOp::Sub => a - b, FloatOp::Mul => a * b, FloatOp::Div => a / b }))
+            Some(graph.float64(match op {
+                FloatOp::Add => a + b,
+                FloatOp::Sub => a - b,
+                FloatOp::Mul => a * b,
+                FloatOp::Div => a / b,
+            }))
         }
         Op::HoleToUndefined => first.filter(|&value| !graph[value].ty.may_be(Type::HOLE)),
         Op::Flatten => first.filter(|&string| matches!(graph[string].op, Op::Flatten | Op::StringOfCodeUnit)),
@@ -171,17 +176,17 @@ fn integer(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
     let a = a?;
     let result = match node.op {
         Op::Int(Alu::Add) => a.wrapping_add(b),
-Op::Int(Alu::Sub) => a.wrapping_sub(b),
-Op::Int(Alu::Mul) => a.wrapping_mul(b),
-Op::Int(Alu::And) => a & b,
-Op::Int(Alu::Or) => a | b,
-Op::Int(Alu::Xor) => a ^ b,
+        Op::Int(Alu::Sub) => a.wrapping_sub(b),
+        Op::Int(Alu::Mul) => a.wrapping_mul(b),
+        Op::Int(Alu::And) => a & b,
+        Op::Int(Alu::Or) => a | b,
+        Op::Int(Alu::Xor) => a ^ b,
         Op::Shift(Shift::Left) => a.wrapping_shl(b as u32),
         Op::Shift(Shift::Right) => a.wrapping_shr(b as u32),
         Op::Shift(Shift::RightUnsigned) => (a as u32).wrapping_shr(b as u32) as i32,
         Op::Checked(Alu::Add, _) => a.checked_add(b)?,
-Op::Checked(Alu::Sub, _) => a.checked_sub(b)?,
-Op::Checked(Alu::Mul, _) => exact_i32(f64::from(a) * f64::from(b))?,
+        Op::Checked(Alu::Sub, _) => a.checked_sub(b)?,
+        Op::Checked(Alu::Mul, _) => exact_i32(f64::from(a) * f64::from(b))?,
         _ => return None,
     };
     Some(graph.int32(result))
@@ -264,8 +269,8 @@ fn wrapped(graph: &mut Graph, block: BlockId, id: NodeId, depth: u32) -> NodeId 
     let op = match op {
         Op::Constant(bits) if representation == Float64 => return graph.int32(wrap_to_i32(f64::from_bits(bits))),
         Op::Float(FloatOp::Add) => Alu::Add,
-Op::Float(FloatOp::Sub) => Alu::Sub,
-Op::Float(FloatOp::Mul) => Alu::Mul,
+        Op::Float(FloatOp::Sub) => Alu::Sub,
+        Op::Float(FloatOp::Mul) => Alu::Mul,
         Op::Checked(op @ (Alu::Add | Alu::Sub), _) if depth > 0 => op,
         Op::ToFloat64(_) | Op::UnsignedToFloat64 => return wrapped(graph, block, inputs[0], depth),
         _ => return id,

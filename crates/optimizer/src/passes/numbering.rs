@@ -189,7 +189,9 @@ impl Numbering<'_> {
         let (op, inputs, effects) = (node.op, node.inputs.clone(), node.op.effects(self.graph));
         self.graph[id] = node;
         if matches!(effects.role, Role::Pure | Role::Check) {
-            if let Some(earlier) = self.available(op, &inputs) {
+            // Uses rely on the node's type, which may owe something to a guard that came after the earlier node.
+            let ty = self.graph[id].ty;
+            if let Some(earlier) = self.available(op, &inputs).filter(|&earlier| self.graph[earlier].ty.is(ty)) {
                 return Some(earlier);
             }
             self.offer(op, &inputs, id);

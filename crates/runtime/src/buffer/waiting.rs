@@ -1,8 +1,8 @@
 //! Waiting for a notification at a place in shared memory, by blocking or through a promise.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,24 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 struct Waiter {
     is_notified: AtomicBool,
     thread: Thread,
+    /// Where to announce the notification of an asynchronous wait, and under which number.
+    inbox: OnceLock<(Arc<Inbox>, u64)>,
+}
+
+impl Waiter {
+    fn announce(&self) {
+        self.inbox.get().inspect(|(inbox, number)| inbox.lock().push_back(*number));
+    }
+}
+
+/// The numbers of a runtime's asynchronous waits that have been notified.
+#[derive(Default)]
+struct Inbox(Mutex<VecDeque<u64>>);
+
+impl Inbox {
+    fn lock(&self) -> MutexGuard<'_, VecDeque<u64>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 type Lists = HashMap<usize, VecDeque<Arc<Waiter>>>;
@@ -40,6 +58,7 @@ impl SharedMemory {
         let count = count.min(list.len());
         for waiter in list.drain(..count) {
             waiter.is_notified.store(true, Ordering::SeqCst);
+            waiter.announce();
             waiter.thread.unpark();
         }
         if list.is_empty() {
@@ -67,7 +86,11 @@ impl Wait {
     ) -> Option<Wait> {
         let mut lists = buffer.memory()?.waiters.lock();
         should_wait().then(|| {
-            let waiter = Arc::new(Waiter { is_notified: AtomicBool::new(false), thread: thread::current() });
+            let waiter = Arc::new(Waiter {
+                is_notified: AtomicBool::new(false),
+                thread: thread::current(),
+                inbox: OnceLock::new(),
+            });
             lists.entry(offset).or_default().push_back(waiter.clone());
             Wait { buffer, offset, waiter, deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)) }
         })
@@ -91,7 +114,7 @@ impl Wait {
         if let Some(memory) = self.buffer.memory().filter(|_| !self.is_notified()) {
             let mut lists = memory.waiters.lock();
             let list = lists.entry(self.offset).or_default();
-            list.retain(|each| !Arc::ptr_eq(each, &self.waiter));
+            list.iter().position(|each| Arc::ptr_eq(each, &self.waiter)).and_then(|index| list.remove(index));
             if list.is_empty() {
                 lists.remove(&self.offset);
             }
@@ -111,25 +134,55 @@ impl Wait {
 
     pub fn into_promise(self, vm: &mut Vm) -> Gc<Promise> {
         let promise = Promise::new(vm);
-        vm.waits.0.push((self, promise));
+        let (number, waits) = (vm.waits.begun, &mut vm.waits);
+        waits.begun += 1;
+        // With the lists locked, a notification comes wholly before this or wholly after.
+        let lists = self.buffer.memory().map(|memory| memory.waiters.lock());
+        _ = self.waiter.inbox.set((waits.inbox.clone(), number));
+        if self.is_notified() {
+            self.waiter.announce();
+        }
+        drop(lists);
+        waits.deadlines.extend(self.deadline.map(|deadline| (deadline, number)));
+        waits.pending.insert(number, (self, promise));
         promise
     }
 
-    /// Whether time, or another runtime, could end the wait.
-    fn can_end(&self) -> bool {
-        self.deadline.is_some()
-            || self.buffer.shared.is_some_and(|shared| Arc::strong_count(&shared.value) > 1)
-            || self.is_notified()
+    /// Whether another runtime could end the wait, or has.
+    fn can_be_notified(&self) -> bool {
+        self.buffer.shared.is_some_and(|shared| Arc::strong_count(&shared.value) > 1) || self.is_notified()
     }
 }
 
-/// A runtime's asynchronous waits, oldest first.
+/// A runtime's asynchronous waits, numbered in the order in which they began.
 #[derive(Default)]
-pub(crate) struct Waits(Vec<(Wait, Gc<Promise>)>);
+pub(crate) struct Waits {
+    begun: u64,
+    pending: HashMap<u64, (Wait, Gc<Promise>)>,
+    deadlines: BTreeSet<(Instant, u64)>,
+    inbox: Arc<Inbox>,
+}
+
+impl Waits {
+    fn take_finished(&mut self) -> Option<(Wait, Gc<Promise>)> {
+        while !self.pending.is_empty() {
+            let expired = || {
+                self.deadlines.first().filter(|&&(deadline, _)| deadline <= Instant::now()).map(|&(_, number)| number)
+            };
+            let number = self.inbox.lock().pop_front().or_else(expired)?;
+            // A wait may be notified just as it times out.
+            if let Some((wait, promise)) = self.pending.remove(&number) {
+                wait.deadline.inspect(|&deadline| _ = self.deadlines.remove(&(deadline, number)));
+                return Some((wait, promise));
+            }
+        }
+        None
+    }
+}
 
 impl Trace for Waits {
     fn trace(&self, tracer: &mut Tracer) {
-        for (wait, promise) in &self.0 {
+        for (wait, promise) in self.pending.values() {
             wait.buffer.trace(tracer);
             promise.trace(tracer);
         }
@@ -140,8 +193,7 @@ impl Vm {
     /// Fulfils the promises of the asynchronous waits that are over.
     #[inline]
     pub fn settle_waits(&mut self) -> Completion<()> {
-        while let Some(index) = self.waits.0.iter().position(|(wait, _)| wait.nap().is_zero()) {
-            let (wait, promise) = self.waits.0.remove(index);
+        while let Some((wait, promise)) = self.waits.take_finished() {
             let outcome = wait.end(self);
             promise.complete(self, Ok(outcome))?;
         }
@@ -150,9 +202,11 @@ impl Vm {
 
     /// Sleeps until an asynchronous wait may be over. Returns false if none can ever be.
     pub(crate) fn pause_for_waits(&mut self) -> Completion<bool> {
-        let nap = self.waits.0.iter().filter(|(wait, _)| wait.can_end()).map(|(wait, _)| wait.nap()).min();
-        let Some(nap) = nap else { return Ok(false) };
-        thread::park_timeout(nap);
+        let Waits { pending, deadlines, .. } = &self.waits;
+        let soonest = deadlines.first().map(|(_, number)| &pending[number].0);
+        let wait = soonest.or_else(|| pending.values().map(|(wait, _)| wait).find(|wait| wait.can_be_notified()));
+        let Some(wait) = wait else { return Ok(false) };
+        thread::park_timeout(wait.nap());
         self.poll_interrupt().map(|()| true)
     }
 }

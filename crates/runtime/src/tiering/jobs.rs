@@ -151,11 +151,11 @@ impl Vm {
                 Err(panic) if cfg!(debug_assertions) => resume_unwind(panic),
                 // The lower tiers give the same results.
                 Ok(None) | Err(_) => {
-if self.options.trace_opt {
-println!("[aborted optimizing <JSFunction {}>]", job.code.owner.name());
-}
-job.code.owner.tiers.setbacks.set(MAX_SETBACKS);
-}
+                    if self.options.trace_opt {
+                        println!("[aborted optimizing <JSFunction {}>]", job.code.owner.name());
+                    }
+                    job.code.owner.tiers.setbacks.set(MAX_SETBACKS);
+                }
             }
             job.code.owner.tiers.task.take();
             job.code.owner.reset_budget(self);
