@@ -3,7 +3,7 @@
 use camshaft_runtime::*;
 
 use crate::construction::{instance_prototype, receiver};
-use crate::definitions::{Class, prototype};
+use crate::definitions::{Class, prototype, shared_function};
 use crate::iteration::Iterable;
 use crate::stack_trace::{capture_stack_trace, prepared_stack};
 use crate::string::optional_string;
@@ -66,9 +66,7 @@ fn create(vm: &mut Vm, args: Args, default: Builtin, message: Value, options: Va
     let subclass = args.new_target().and_then(|target| target.downcast::<Function>());
     let calls = CallStack::capture(vm, subclass.filter(|function| function.literal().is_class_constructor()));
     let error = ErrorObject::with_calls(vm, prototype, message, calls);
-    if let Some(stack) = prepared_stack(vm, error.as_object(), calls)? {
-        error.define_own_property(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN).into())?;
-    }
+    prepare_stack(vm, error)?;
     if let Some(options) = options.as_object()
         && options.has_property(vm, vm.names.cause)?
     {
@@ -77,6 +75,19 @@ fn create(vm: &mut Vm, args: Args, default: Builtin, message: Value, options: Va
     }
     Ok(error)
 }
+
+fn prepare_stack(vm: &mut Vm, error: Gc<ErrorObject>) -> Completion<()> {
+    if let Some(stack) = prepared_stack(vm, error.as_object(), error.calls)? {
+        error.define_own_property(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN).into())?;
+    }
+    Ok(())
+}
+
+/// What the runtime calls on an error that it made itself. Programs never see it.
+pub static PREPARE_STACK: BuiltinObject = shared_function("", 0, |vm, args| {
+    let error = receiver::<ErrorObject>(vm, args, "Error.prepareStackTrace")?;
+    prepare_stack(vm, error).map(|()| Value::UNDEFINED)
+});
 
 fn put_hidden(vm: &mut Vm, error: &Object, name: &str, value: Value) {
     let key = vm.key(name);

@@ -80,6 +80,7 @@ fn object(builtin: Builtin) -> &'static BuiltinObject {
         ArrayPrototype => &array::PROTOTYPE,
         ArrayToString => &array::TO_STRING,
         ArrayValues => &array::VALUES,
+        PrepareStack => &error::PREPARE_STACK,
         ArrayValuesFrom => &array::VALUES_FROM,
         Boolean => &boolean::CONSTRUCTOR,
         BooleanPrototype => &boolean::PROTOTYPE,

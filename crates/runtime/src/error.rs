@@ -41,7 +41,7 @@ impl ErrorKind {
 cell! {
     pub struct ErrorObject: Error extends Object {
         /// Where it was made.
-        calls: Option<CallStack>,
+        pub calls: Option<CallStack>,
     }
 }
 
@@ -80,6 +80,8 @@ pub(crate) struct Thrown {
     activations: Vec<Activation>,
     /// For a syntax error, what could not be parsed.
     pub(crate) location: Option<Location>,
+    /// The engine made the error, where it could not call `Error.prepareStackTrace`.
+    is_unprepared: bool,
 }
 
 impl Trace for Thrown {
@@ -103,7 +105,7 @@ impl Vm {
             let mut activations = std::mem::take(&mut self.thrown.activations);
             activations.clear();
             activations.extend(self.visible_activations().take(REPORTED_CALLS));
-            self.thrown = Thrown { value: Some(value), activations, location: None };
+            self.thrown = Thrown { value: Some(value), activations, ..Thrown::default() };
         }
         Throw(())
     }
@@ -112,7 +114,7 @@ impl Vm {
         self.thrown = Thrown {
             value: None,
             activations: self.visible_activations().take(REPORTED_CALLS).collect(),
-            location: None,
+            ..Thrown::default()
         };
         Throw(())
     }
@@ -120,6 +122,16 @@ impl Vm {
     /// Takes the pending exception, unless it is a termination.
     pub fn catch(&mut self, throw: Throw) -> Completion {
         self.thrown.value.filter(|_| self.panic.is_none()).ok_or(throw)
+    }
+
+    /// [`Vm::catch`], for an exception that JavaScript is about to see. It may run JavaScript.
+    pub(crate) fn receive(&mut self, throw: Throw) -> Completion {
+        let exception = self.catch(throw)?;
+        if std::mem::take(&mut self.thrown.is_unprepared) {
+            // If that fails, as it does near the end of the stack, the error keeps its plain `stack`.
+            self.builtin(Builtin::PrepareStack).call(self, exception, &[]).or_else(|throw| self.catch(throw))?;
+        }
+        Ok(exception)
     }
 
     /// Takes the pending exception, to report it.
@@ -151,7 +163,9 @@ impl Vm {
         text.push_str(&message.to_string());
         let (prototype, message) = (self.builtin(kind.prototype()), JsString::new(self, text.chars()));
         let error = ErrorObject::new(self, prototype, Some(message));
-        self.throw(error.into())
+        let throw = self.throw(error.into());
+        self.thrown.is_unprepared = true;
+        throw
     }
 
     #[cold]

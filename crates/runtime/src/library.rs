@@ -51,6 +51,7 @@ builtins! {
     ArrayToString,
     ArrayValues,
     ArrayValuesFrom,
+    PrepareStack,
     Boolean,
     BooleanPrototype,
     Number,

@@ -69,7 +69,7 @@ impl Vm {
     /// Runs `body`, and gives what it throws as a value. A termination goes on.
     #[inline]
     pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Vm) -> Completion<T>) -> Completion<Result<T, Value>> {
-        body(self).map(Ok).or_else(|throw| self.catch(throw).map(Err))
+        body(self).map(Ok).or_else(|throw| self.receive(throw).map(Err))
     }
 
     /// Continues when `value` settles.

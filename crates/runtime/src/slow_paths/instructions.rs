@@ -112,7 +112,7 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         }
         HasProperty => entry!(|vm, key: Value, object: Value| has_property(vm, key, object)),
         Throw => entry!(|vm, value: Value| Err::<(), _>(vm.throw(value))),
-        Catch => entry!(|vm| vm.catch(crate::Throw(()))),
+        Catch => entry!(|vm| vm.receive(crate::Throw(()))),
 
         CreateScope => entry!(|vm, parent: Gc<Scope>, descriptor: Gc<ScopeDescriptor>| Ok(Scope::new(
             vm,
