@@ -167,9 +167,14 @@ impl ArrayBuffer {
     }
 
     fn refresh_views(&self, vm: &mut Vm) {
-        vm.views.recent.iter().for_each(|&view| vm.heap.tenure(view));
-        vm.views.file_recent();
-        let others = vm.views.by_buffer.get(&self.gc()).cloned().unwrap_or_default();
+        // Only a collection tells which views are dead, and without one each resize would visit all that ever were.
+        const MAX_RECENT: usize = 256;
+        if vm.views.recent.len() > MAX_RECENT {
+            vm.collect(Generation::Minor);
+        }
+        let Views { recent, by_buffer } = &vm.views;
+        let candidates = by_buffer.get(&self.gc()).into_iter().flatten().chain(recent);
+        let others: Vec<_> = candidates.copied().filter(|view| view.buffer == self.gc()).collect();
         self.first_view.get().into_iter().chain(others).for_each(|view| view.refresh(vm));
     }
 }
@@ -178,15 +183,11 @@ impl ArrayBuffer {
 #[derive(Default)]
 pub(crate) struct Views {
     recent: Vec<Gc<TypedArray>>,
-    /// These are old or tenured.
+    /// These are old.
     by_buffer: HashMap<Gc<ArrayBuffer>, Vec<Gc<TypedArray>>>,
 }
 
 impl Views {
-    fn file_recent(&mut self) {
-        self.recent.drain(..).for_each(|view| self.by_buffer.entry(view.buffer).or_default().push(view));
-    }
-
     pub(crate) fn prune(&mut self, generation: Generation) {
         if generation == Generation::Full {
             self.by_buffer.retain(|_, views| {
@@ -194,7 +195,8 @@ impl Views {
                 !views.is_empty()
             });
         }
-        self.recent.retain(|view| view.is_marked());
-        self.file_recent();
+        for view in self.recent.drain(..).filter(|view| view.is_marked()) {
+            self.by_buffer.entry(view.buffer).or_default().push(view);
+        }
     }
 }
