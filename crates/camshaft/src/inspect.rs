@@ -1,7 +1,7 @@
 //! The engine's switches, and what its tiers have done. **Unstable:** this follows the engine's insides, and may change
 //! in any release.
 
-pub use camshaft_runtime::{Event, Options, Tier};
+pub use camshaft_runtime::{Event, Filter, Listings, Options, Tier, Traces};
 
 use crate::Runtime;
 

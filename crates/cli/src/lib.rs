@@ -2,11 +2,13 @@
 
 use std::num::NonZeroU32;
 
-use camshaft::inspect::{Options, Tier};
+use camshaft::inspect::{Filter, Listings, Options, Tier, Traces};
 
 const TIERS: &str = "Tiers";
 const STRESS: &str = "Stress testing";
-const TRACES: &str = "Listings and traces";
+const LISTINGS: &str = "Listings";
+const TRACES: &str = "Traces";
+const ASKING: &str = "Asking the engine";
 
 #[derive(clap::Args)]
 pub struct Switches {
@@ -39,24 +41,67 @@ pub struct Switches {
     #[arg(long, help_heading = STRESS)]
     verify_heap: bool,
 
-    /// Print each function's bytecode when it first runs
-    #[arg(long, short = 'd', help_heading = TRACES)]
+    /// Let scripts call %DebugPrint, %OptimizeFunctionOnNextCall and the other natives
+    #[arg(long, help_heading = ASKING)]
+    allow_natives_syntax: bool,
+
+    /// Print each function's syntax tree, with its variables resolved
+    #[arg(long, help_heading = LISTINGS)]
+    print_ast: bool,
+    /// Print each function's scopes, and where their variables live
+    #[arg(long, help_heading = LISTINGS)]
+    print_scopes: bool,
+    /// Print each function's bytecode when it is compiled
+    #[arg(long, short = 'd', help_heading = LISTINGS)]
     print_bytecode: bool,
+    /// Print the bytecode of these functions only: a name, PREFIX*, or -NAME for all others
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, help_heading = LISTINGS)]
+    print_bytecode_filter: Option<String>,
+    /// Print the baseline JIT's machine code, under the bytecode that it comes from
+    #[arg(long, help_heading = LISTINGS)]
+    print_baseline_code: bool,
     /// Print the optimizer's graph for each function that it compiles
-    #[arg(long, help_heading = TRACES)]
+    #[arg(long, help_heading = LISTINGS)]
     print_ir: bool,
-    /// Print a line for each optimization
+    /// Print the optimizer's machine code, with what each part is for
+    #[arg(long, help_heading = LISTINGS)]
+    print_opt_code: bool,
+    /// Print the optimized code of these functions only
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, help_heading = LISTINGS)]
+    print_opt_code_filter: Option<String>,
+
+    /// Print a line for each function that the baseline JIT compiles
+    #[arg(long, help_heading = TRACES)]
+    trace_baseline: bool,
+    /// Print why each function is optimized, and how long that takes
     #[arg(long, help_heading = TRACES)]
     trace_opt: bool,
-    /// Print a line for each deoptimization
+    /// Print a line when a running loop is compiled, and when it enters that code
+    #[arg(long, help_heading = TRACES)]
+    trace_osr: bool,
+    /// Print a line for each deoptimization, with its reason
     #[arg(long, help_heading = TRACES)]
     trace_deopt: bool,
+    /// Also print the frames that each deoptimization reads and rebuilds
+    #[arg(long, help_heading = TRACES)]
+    trace_deopt_verbose: bool,
+    /// Print a line each time that an inline cache learns something
+    #[arg(long, help_heading = TRACES)]
+    trace_ic: bool,
+    /// Print a line each time that an array changes its elements kind
+    #[arg(long, help_heading = TRACES)]
+    trace_elements_transitions: bool,
     /// Print a line for each collection
     #[arg(long, help_heading = TRACES)]
     trace_gc: bool,
     /// Write /tmp/perf-PID.map, from which `perf` names generated code
     #[arg(long, help_heading = TRACES)]
     perf_basic_prof: bool,
+}
+
+/// A pattern turns its listing on by itself.
+fn filter(is_on: bool, pattern: Option<&str>) -> Filter {
+    pattern.or(is_on.then_some("*")).map(Filter::new).unwrap_or_default()
 }
 
 impl Switches {
@@ -74,11 +119,25 @@ impl Switches {
             deopt_interval: self.deopt_every_n_times.map(NonZeroU32::get),
             gc_interval: self.gc_interval.map(NonZeroU32::get),
             verify_heap: self.verify_heap,
-            print_bytecode: self.print_bytecode,
-            print_ir: self.print_ir,
-            trace_opt: self.trace_opt,
-            trace_deopt: self.trace_deopt,
-            trace_gc: self.trace_gc,
+            natives_syntax: self.allow_natives_syntax,
+            listings: Listings {
+                ast: filter(self.print_ast, None),
+                scopes: filter(self.print_scopes, None),
+                bytecode: filter(self.print_bytecode, self.print_bytecode_filter.as_deref()),
+                baseline_code: filter(self.print_baseline_code, None),
+                ir: filter(self.print_ir, None),
+                optimized_code: filter(self.print_opt_code, self.print_opt_code_filter.as_deref()),
+            },
+            traces: Traces {
+                baseline: self.trace_baseline,
+                optimization: self.trace_opt,
+                osr: self.trace_osr,
+                deoptimization: self.trace_deopt || self.trace_deopt_verbose,
+                deoptimized_frames: self.trace_deopt_verbose,
+                inline_caches: self.trace_ic,
+                elements_transitions: self.trace_elements_transitions,
+                collections: self.trace_gc,
+            },
             perf_map: self.perf_basic_prof,
             ..Options::default()
         }

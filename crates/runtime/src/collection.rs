@@ -50,7 +50,7 @@ impl Vm {
     /// Does nothing unless the runtime is entered.
     pub fn collect(&mut self, generation: Generation) {
         let Some(stack_base) = self.stack_base else { return };
-        let started = self.options.trace_gc.then(Instant::now);
+        let started = self.options.traces.collections.then(Instant::now);
         // SAFETY: `enter` recorded the base, and nothing below allocates or changes the table of shapes until marking ends.
         let mut collection = unsafe { self.heap.begin_collection(generation, stack_base, self.shapes.addresses()) };
         let tracer = &mut collection.tracer;

@@ -81,7 +81,7 @@ pub use object::{
     Accessor, Array, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor, Proxy,
     StringWrapper, TypedArray,
 };
-pub use options::Options;
+pub use options::{Filter, Listings, Options, Traces};
 pub use promise::{Capability, Continuation, Promise, Settlement};
 pub use regexp::{RegExp, RegExpProgram};
 pub(crate) use scope::Scope;

@@ -21,15 +21,59 @@ pub struct Options {
     pub lazy: bool,
     /// The most stack that JavaScript may use, if the thread has that much.
     pub stack_size: usize,
-    pub print_bytecode: bool,
-    pub print_ir: bool,
+    /// Lets scripts call the engine with `%Name(...)`, and collects feedback from each function's first call.
+    pub natives_syntax: bool,
+    pub listings: Listings,
+    pub traces: Traces,
     /// Keeps the [`Event`](crate::Event)s of tiering until they are taken.
     pub record_events: bool,
-    pub trace_opt: bool,
-    pub trace_deopt: bool,
-    pub trace_gc: bool,
     /// Writes the map from which `perf` names generated code.
     pub perf_map: bool,
+}
+
+/// What is printed about a function when it is compiled.
+#[derive(Clone, Default, Debug)]
+pub struct Listings {
+    pub ast: Filter,
+    pub scopes: Filter,
+    pub bytecode: Filter,
+    pub baseline_code: Filter,
+    pub ir: Filter,
+    pub optimized_code: Filter,
+}
+
+/// What is printed as it happens.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Traces {
+    pub baseline: bool,
+    pub optimization: bool,
+    pub osr: bool,
+    pub deoptimization: bool,
+    /// The frames that each deoptimization reads and rebuilds.
+    pub deoptimized_frames: bool,
+    pub inline_caches: bool,
+    pub elements_transitions: bool,
+    pub collections: bool,
+}
+
+/// Selects functions by name. The default selects none.
+#[derive(Clone, Default, Debug)]
+pub struct Filter(Option<String>);
+
+impl Filter {
+    /// A pattern is a name, or the start of one and `*`. A `-` in front selects the others.
+    pub fn new(pattern: &str) -> Filter {
+        Filter(Some(pattern.into()))
+    }
+
+    /// `name` is called only if there is a pattern.
+    pub(crate) fn selects(&self, name: impl FnOnce() -> String) -> bool {
+        self.0.as_deref().is_some_and(|pattern| {
+            let (name, others) = (name(), pattern.strip_prefix('-'));
+            let pattern = others.unwrap_or(pattern);
+            pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)) != others.is_some()
+        })
+    }
 }
 
 impl Default for Options {
@@ -44,12 +88,10 @@ impl Default for Options {
             verify_heap: false,
             lazy: true,
             stack_size: 4 << 20,
-            print_bytecode: false,
-            print_ir: false,
+            natives_syntax: false,
+            listings: Listings::default(),
+            traces: Traces::default(),
             record_events: false,
-            trace_opt: false,
-            trace_deopt: false,
-            trace_gc: false,
             perf_map: false,
         }
     }

@@ -151,7 +151,7 @@ impl Vm {
                 Err(panic) if cfg!(debug_assertions) => resume_unwind(panic),
                 // The lower tiers give the same results.
                 Ok(None) | Err(_) => {
-                    if self.options.trace_opt {
+                    if self.options.traces.optimization {
                         println!("[aborted optimizing <JSFunction {}>]", job.code.owner.name());
                     }
                     job.code.owner.tiers.setbacks.set(MAX_SETBACKS);
@@ -198,7 +198,7 @@ impl Vm {
             owner.choose_entry(self);
             self.record(|| Event::Compiled(owner.name(), Tier::Optimized));
         }
-        if self.options.trace_opt {
+        if self.options.traces.optimization {
             let (name, entry, size) =
                 (owner.name(), if code.loop_head.is_some() { " OSR" } else { "" }, output.code.len());
             println!(

@@ -234,7 +234,7 @@ impl Vm {
 
     fn trace_deopt(&mut self, code: Gc<FunctionCode>, reason: Reason, at: crate::stack::Activation) {
         self.record(|| Event::Deoptimized(code.name(), reason.as_str()));
-        if self.options.trace_deopt {
+        if self.options.traces.deoptimization {
             let (name, reason, instruction) =
                 (code.name(), reason.as_str(), at.code.bytecode().instruction_at(at.offset));
             println!(

@@ -120,7 +120,7 @@ impl OptimizedCode {
     pub(crate) fn invalidate(&self, vm: &mut Vm) {
         if self.is_valid.get() {
             vm.record(|| Event::Invalidated(self.owner.name()));
-            if vm.options.trace_deopt {
+            if vm.options.traces.deoptimization {
                 println!("[marking dependent code of <JSFunction {}> for deoptimization]", self.owner.name());
             }
         }

@@ -81,7 +81,7 @@ impl Vm {
                 .map_or_else(|| code.tiers.parameters.borrow().clone(), |_| self.register_profile(code)),
             owner: owner.address() as u64,
             is_stressed: self.options.deopt_interval.is_some(),
-            wants_listing: self.options.print_ir,
+            wants_listing: self.options.listings.ir.selects(|| function.code.name()),
             ..Snapshot::default()
         };
         let taken = Taken { snapshot, watchpoints: Vec::new(), cells: Vec::new() };
