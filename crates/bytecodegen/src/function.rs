@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use camshaft_bytecode::{
-    self as bytecode, Bytecode, Constant, FunctionLiteral, Opcode, Register, RuntimeFunction, Text,
+    self as bytecode, Bytecode, Constant, FunctionLiteral, Opcode, Register, RegisterRange, RuntimeFunction, Text,
 };
 use camshaft_syntax::ast::{Code, Expr, Function, FunctionBody, FunctionKind, Pattern, Signature};
 use camshaft_syntax::scope::{Location, ScopeId, VariableId, VariableKind};
@@ -12,6 +12,7 @@ use camshaft_syntax::{LazyFunction, Name, Program};
 
 use crate::destructuring::Binding;
 use crate::emitter::{Argument, Emitter, Unit};
+use crate::suspension::RESUME_ARGUMENTS;
 
 /// What a lazy function's literal keeps for its first call.
 pub(crate) struct Deferred {
@@ -60,15 +61,23 @@ pub(crate) fn synthetic_literal(
 impl Unit<'_> {
     pub fn program(&mut self, program: &Program, source_length: u32) -> Arc<FunctionLiteral> {
         let mut e = Emitter::new(self, self.tree.scopes[program.body.scope].parent, program.is_strict);
-        let completion = e.observable();
-        e.completion = Some(completion);
-        e.emit(Opcode::LoadUndefined, completion);
-        e.enter_scope(program.body.scope);
-        e.declare_externals(program.body.scope);
-        e.statements(program.body.body);
+        let completion = e.top_level(program);
         e.emit(Opcode::Return, completion);
         let literal = synthetic_literal(bytecode::FunctionKind::Script, Text::default(), 0..source_length, e.finish(0));
         Arc::new(FunctionLiteral { is_strict: program.is_strict, ..literal })
+    }
+
+    pub fn repl_input(&mut self, program: &Program, source_length: u32) -> Arc<FunctionLiteral> {
+        let mut e = Emitter::new(self, None, program.is_strict);
+        let body = |e: &mut Emitter| {
+            let (completion, array) = (e.top_level(program), e.temporary());
+            e.emit(Opcode::CreateArray, (array, RegisterRange { first: completion, count: 1 }));
+            e.leave_function(Some(array));
+        };
+        e.async_function(|_| {}, body);
+        let bytecode = e.finish(RESUME_ARGUMENTS);
+        let literal = synthetic_literal(bytecode::FunctionKind::Script, Text::default(), 0..source_length, bytecode);
+        Arc::new(FunctionLiteral { is_strict: program.is_strict, is_async: true, ..literal })
     }
 
     /// The literal of a function that stands in `scope`. `class` is the text of the class that it constructs, if any.
@@ -118,7 +127,7 @@ impl Unit<'_> {
         }
         let mut parameter_count = signature.parameter_count;
         if signature.is_async || signature.is_generator {
-            parameter_count = parameter_count.max(crate::suspension::RESUME_ARGUMENTS);
+            parameter_count = parameter_count.max(RESUME_ARGUMENTS);
             e.coroutine_function(signature, code);
         } else {
             e.ordinary_function(signature, code, has_fields);
@@ -136,6 +145,17 @@ impl Emitter<'_, '_> {
         let mut bytecode = self.code.finish(parameter_count, self.local_count);
         bytecode.strict_spans = self.strict_spans.into();
         Arc::new(bytecode)
+    }
+
+    /// Runs the statements of a script or `eval`. Returns the register that holds their completion value.
+    fn top_level(&mut self, program: &Program) -> Register {
+        let completion = self.observable();
+        self.completion = Some(completion);
+        self.emit(Opcode::LoadUndefined, completion);
+        self.enter_scope(program.body.scope);
+        self.declare_externals(program.body.scope);
+        self.statements(program.body.body);
+        completion
     }
 
     /// Evaluates `expr`, giving it `name` if it is an anonymous function or class.

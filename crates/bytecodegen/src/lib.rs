@@ -1,4 +1,4 @@
-//! Compiles source text to bytecode, as plain data. These five functions are all that the runtime sees of the front end.
+//! Compiles source text to bytecode, as plain data. These few functions are all that the runtime sees of the front end.
 //!
 //! Source text is WTF-8, and positions are byte offsets into it. Every top-level result is a [`FunctionLiteral`] whose
 //! bytecode is filled in, and which closes over an empty scope, or over the caller's for a direct `eval`.
@@ -43,6 +43,20 @@ pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLit
     let arena = Arena::new();
     let (program, tree) = camshaft_syntax::parse_script(&arena, source, options).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.program(&program, source.len() as u32))
+}
+
+/// Compiles a script that may `await`, as an async function whose result is an array that holds the completion value.
+/// The array keeps a completion value that is itself a promise from being awaited.
+pub fn compile_repl_input(source: &[u8], options: Options) -> Result<Arc<FunctionLiteral>> {
+    let arena = Arena::new();
+    let (program, tree) = camshaft_syntax::parse_repl_input(&arena, source, options).map_err(|error| *error)?;
+    Unit::compile(&tree, options, |unit| unit.repl_input(&program, source.len() as u32))
+}
+
+/// Whether the only fault of a REPL's input is that it ends too soon.
+pub fn is_incomplete_input(source: &[u8], options: Options) -> bool {
+    let arena = Arena::new();
+    camshaft_syntax::parse_repl_input(&arena, source, options).is_err_and(|error| error.is_for_lack_of_input(source))
 }
 
 pub fn compile_module(source: &[u8], options: Options) -> Result<ModuleLiteral> {

@@ -62,3 +62,41 @@ fn no_register_is_read_before_it_is_written() {
         assert!(liveness.before(0).iter().all(|index| bytecode.register_at(index).local_index().is_none()), "{body}");
     }
 }
+
+#[test]
+fn input_is_incomplete_only_if_more_could_mend_it() {
+    let is_incomplete = |text: &&str| is_incomplete_input(text.as_bytes(), Options::default());
+    let incomplete = [
+        "f(1,",
+        "[",
+        "({a: 1",
+        "function f() {",
+        "`a",
+        "`${a",
+        "/* a",
+        "1 /* a",
+        "1 +",
+        "a ?",
+        "a.",
+        "x =>",
+        "await",
+        "if (a)",
+        "try {}",
+        "class A {",
+        "class A { m(",
+        "'a\\",
+        "let {a",
+        "f(1",
+        "f(1 /*",
+        "(a, b = {c = 1}",
+        "do ; while",
+        "function f(...a",
+        "throw",
+        "switch (a) { case 1:",
+        "new",
+        "function",
+    ];
+    let complete = ["", "1", "await 1", "// {", "f(1))", "'a", "/a", "1 + ;", "let a; let a; {", "{ 1 2", "'{'"];
+    assert_eq!(incomplete.into_iter().filter(|text| !is_incomplete(text)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(complete.into_iter().filter(is_incomplete).collect::<Vec<_>>(), [""; 0]);
+}

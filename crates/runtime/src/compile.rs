@@ -66,9 +66,29 @@ impl Vm {
 
     /// Runs a script in the global scope, and gives its completion value.
     pub fn run_script(&mut self, source: Source) -> Completion {
+        self.run_global_code(source, front_end::compile_script)
+    }
+
+    /// Runs a script that may use `await` at its top level. Gives a promise for an array that holds its completion
+    /// value. The names that earlier inputs declared and never came to initialize are free again.
+    pub fn run_repl_input(&mut self, source: Source) -> Completion {
+        self.forget_uninitialized_globals()?;
+        self.run_global_code(source, front_end::compile_repl_input)
+    }
+
+    /// Whether a REPL should read another line before it runs `text`.
+    pub fn is_incomplete_input(&self, text: &[u8]) -> bool {
+        front_end::is_incomplete_input(text, self.front_end_options(false))
+    }
+
+    fn run_global_code(
+        &mut self,
+        source: Source,
+        compile: fn(&[u8], front_end::Options) -> front_end::Result<Arc<FunctionLiteral>>,
+    ) -> Completion {
         self.check_length(&source)?;
         let source = Arc::new(source);
-        let compiled = front_end::compile_script(&source.text, self.front_end_options(false));
+        let compiled = compile(&source.text, self.front_end_options(false));
         let literal = compiled.map_err(|error| self.reject(error, Some(&source)))?;
         let (script, this) = (self.close_over(literal, source, None), self.builtin(Builtin::Global));
         script.call(self, this.into(), &[])

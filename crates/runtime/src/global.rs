@@ -113,6 +113,22 @@ impl Vm {
         Ok(())
     }
 
+    /// Removes the lexical bindings whose initializers threw or were not reached, which nothing could otherwise use or
+    /// declare again.
+    pub(crate) fn forget_uninitialized_globals(&mut self) -> Completion<()> {
+        let lexicals = self.global_lexicals();
+        for name in lexicals.own_keys(self)?.iter() {
+            let cell = lexicals.find_named(self, name).and_then(Place::cell);
+            if let Some(cell) = cell.filter(|cell| cell.peek().is_none()) {
+                // Only an ordinary, configurable property can be deleted.
+                cell.set(self, Value::UNDEFINED);
+                lexicals.put(self, name, Property::data(Value::UNDEFINED, Attributes::DEFAULT));
+                lexicals.delete(self, name)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn initialize_global(&mut self, name: PropertyKey, value: Value) -> Completion<()> {
         match self.global_lexicals().find_named(self, name).and_then(Place::cell) {
             Some(cell) => cell.set(self, value),

@@ -21,6 +21,18 @@ pub struct ParseError {
     pub position: u32,
 }
 
+impl ParseError {
+    /// Whether the parser stopped at the end of `source`, or at a comment or string that another line could close.
+    pub fn is_for_lack_of_input(&self, source: &[u8]) -> bool {
+        let is_continued = |line: &[u8]| line.trim_ascii_end().ends_with(b"\\");
+        match &source[self.position as usize..] {
+            [] | [b'/', b'*', ..] => true,
+            string @ [b'"' | b'\'', ..] => string.split_inclusive(|&byte| byte == b'\n').all(is_continued),
+            _ => false,
+        }
+    }
+}
+
 /// Boxed, so that the success path of every grammar rule stays small.
 pub type Result<T> = std::result::Result<T, Box<ParseError>>;
 

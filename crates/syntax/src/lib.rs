@@ -20,7 +20,9 @@ pub use bumpalo::Bump as Arena;
 pub use context::Context;
 pub use error::{ErrorKind, ParseError, Result, check_stack};
 pub use name::{Name, Names};
-pub use parser::goal::{parse_dynamic_function, parse_eval, parse_function, parse_module, parse_script};
+pub use parser::goal::{
+    parse_dynamic_function, parse_eval, parse_function, parse_module, parse_repl_input, parse_script,
+};
 pub use summary::{EvalScope, LazyFunction, SummaryId};
 pub use tree::{Program, Tree};
 

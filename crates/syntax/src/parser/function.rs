@@ -204,7 +204,7 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
             if self.eat(Kind::Ellipsis) {
                 self.analyzer.scope().has_complex_parameters = true;
                 rest = Some(self.binding_target(VariableKind::Parameter)?);
-                if !self.at(Kind::RightParen) {
+                if !matches!(self.kind(), Kind::RightParen | Kind::End) {
                     return fail(position, "Rest parameter must be last formal parameter");
                 }
             } else {

@@ -18,6 +18,11 @@ pub fn parse_script<'a>(arena: &'a Bump, source: &'a [u8], options: Options) -> 
     Parser::new(arena, source, Context::NONE, options)?.program(ScopeKind::Script)
 }
 
+/// Parses a script that may use `await` at its top level.
+pub fn parse_repl_input<'a>(arena: &'a Bump, source: &'a [u8], options: Options) -> Result<(Program<'a>, Tree<'a>)> {
+    Parser::new(arena, source, Context::AWAIT, options)?.program(ScopeKind::Script)
+}
+
 /// Parses the argument of `eval`: of a direct one if there is a `caller`.
 pub fn parse_eval<'a>(
     arena: &'a Bump,
