@@ -4,6 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::{Bytecode, Constant, Instruction, Opcode, OperandKind, Register, RuntimeFunction, Scale, TypeName};
 
+/// Room for eight bytes, which few instructions exceed.
+const BYTES_WIDTH: usize = 24;
+
 /// Displays a function's instructions, constant pool and handler table.
 pub struct Listing<'a>(pub &'a Bytecode);
 
@@ -14,12 +17,15 @@ impl Display for Listing<'_> {
         writeln!(f, "Register count {}", bytecode.local_count)?;
         writeln!(f, "Frame size {}", bytecode.local_count * 8)?;
         let mut positions = bytecode.positions.iter().peekable();
-        for instruction in bytecode.instructions() {
-            match positions.next_if(|&(offset, _)| offset == instruction.offset) {
-                Some((_, position)) => write!(f, "{position:5} >")?,
-                None => f.write_str("       ")?,
+        for numbered in bytecode.numbered_instructions() {
+            let (start, end) = (numbered.instruction.offset, numbered.instruction.next_offset());
+            match positions.next_if(|&(offset, _)| offset == start) {
+                Some((_, position)) => write!(f, "{position:5} E>")?,
+                None => f.write_str("        ")?,
             }
-            writeln!(f, " @ {:4} : {instruction}", instruction.offset)?;
+            let bytes: String =
+                bytecode.code[start as usize..end as usize].iter().map(|byte| format!("{byte:02x} ")).collect();
+            writeln!(f, " @ {start:4} : {bytes:BYTES_WIDTH$} {numbered}")?;
         }
         writeln!(f, "Constant pool (size = {})", bytecode.constants.len())?;
         for (index, constant) in bytecode.constants.iter().enumerate() {
@@ -33,10 +39,41 @@ impl Display for Listing<'_> {
     }
 }
 
+/// An instruction with the number of its feedback slot, if it has one. Slots count from 0, in order of offset.
+struct Numbered {
+    instruction: Instruction,
+    slot: Option<u32>,
+}
+
+impl Bytecode {
+    fn numbered_instructions(&self) -> impl Iterator<Item = Numbered> {
+        let mut slots = 0..;
+        self.instructions()
+            .map(move |instruction| Numbered { instruction, slot: instruction.slot().and_then(|_| slots.next()) })
+    }
+
+    /// The instruction that covers `offset`, as the listing shows it: `Add r0, a0, a1, [0]`.
+    pub fn display_at(&self, offset: u32) -> impl Display + use<> {
+        self.numbered_instructions()
+            .find(|each| offset < each.instruction.next_offset())
+            .expect("the offset is in the code")
+    }
+}
+
+impl Display for Numbered {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.instruction)?;
+        let separator = if self.instruction.opcode.operands().len() > 1 { "," } else { "" };
+        self.slot.map_or(Ok(()), |slot| write!(f, "{separator} [{slot}]"))
+    }
+}
+
+/// Leaves out the feedback slot, whose number only the whole function gives: see [`Bytecode::display_at`].
 impl Display for Instruction {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}{}", self.opcode, if self.scale == Scale::Wide { ".Wide" } else { "" })?;
-        let shown = self.opcode.operands().iter().zip(self.operands).filter(|(kind, _)| **kind != OperandKind::Count);
+        let shown = self.opcode.operands().iter().zip(self.operands);
+        let shown = shown.filter(|(kind, _)| !matches!(kind, OperandKind::Count | OperandKind::Slot(_)));
         for (index, (kind, value)) in shown.enumerate() {
             f.write_str(if index == 0 { " " } else { ", " })?;
             match (kind, self.opcode) {
@@ -49,10 +86,10 @@ impl Display for Instruction {
                 (OperandKind::Index, Opcode::JumpIfTypeOf | Opcode::JumpIfNotTypeOf) => {
                     f.write_str(TypeName::ALL[value as usize].as_str())
                 }
-                (OperandKind::Smi | OperandKind::Index | OperandKind::Count, _) => write!(f, "{value}"),
+                (OperandKind::Smi | OperandKind::Index, _) => write!(f, "{value}"),
                 (OperandKind::Constant, _) => write!(f, "k{value}"),
                 (OperandKind::Target, _) => write!(f, "@{}", self.opcode_offset().wrapping_add_signed(value)),
-                (OperandKind::Slot(_), _) => write!(f, "[{value}]"),
+                (OperandKind::Count | OperandKind::Slot(_), _) => Ok(()),
             }?;
         }
         Ok(())

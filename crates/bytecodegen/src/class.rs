@@ -131,7 +131,8 @@ impl Emitter<'_, '_> {
             e.initialize_fields(constructor, this);
         }
         e.emit(Opcode::Return, this);
-        Arc::new(synthetic_literal(kind, name, class.start..class.end, e.finish(0)))
+        let bytecode = e.finish(&name, None, 0);
+        Arc::new(synthetic_literal(kind, name, class.start..class.end, bytecode))
     }
 
     /// Runs the initializer of the class `constructor`, if it has one, on a new instance.
@@ -164,9 +165,9 @@ impl Emitter<'_, '_> {
             uses_home_object |=
                 scope.is_some_and(|scope| e.variable_of_kind(scope, VariableKind::HomeObject).is_some());
         }
-        let name = if is_static { "<static_initializer>" } else { "<instance_members_initializer>" };
-        let literal =
-            synthetic_literal(bytecode::FunctionKind::Method, name.into(), class.start..class.end, e.finish(0));
+        let name = if is_static { "<static_initializer>" } else { "<instance_members_initializer>" }.into();
+        let bytecode = e.finish(&name, None, 0);
+        let literal = synthetic_literal(bytecode::FunctionKind::Method, name, class.start..class.end, bytecode);
         let initializer = self.temporary();
         self.create_closure(Arc::new(literal), initializer);
         if uses_home_object {

@@ -3,7 +3,7 @@
 //! Registers are a stack. A scope's variables are pushed on entry, temporaries above them, and [`Emitter::scoped`]
 //! pops whatever a piece of code pushed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use camshaft_bytecode::{Builder, ConstantIndex, Label, Opcode, Operands, Register, RegisterRange, RuntimeFunction};
@@ -12,7 +12,7 @@ use camshaft_syntax::{Name, Tree};
 
 use crate::control::Control;
 use crate::suspension::Coroutine;
-use crate::{CompileError, Options, Result};
+use crate::{CompileError, Observer, Options, Result};
 
 /// What the functions compiled from one tree share.
 pub(crate) struct Unit<'t> {
@@ -25,19 +25,27 @@ pub(crate) struct Unit<'t> {
     pub function_count: u32,
     /// Generation goes on after an error, but descends no further, and its result is dropped.
     pub error: Option<CompileError>,
+    pub observer: Option<&'t dyn Observer>,
+    /// What the observer wants of each function, by its serial number.
+    pub listings: BTreeMap<u32, String>,
 }
 
 impl<'t> Unit<'t> {
-    pub fn compile<T>(tree: &'t Tree<'t>, options: Options, generate: impl FnOnce(&mut Self) -> T) -> Result<T> {
+    pub fn compile<T>(tree: &'t Tree<'t>, options: Options<'t>, generate: impl FnOnce(&mut Self) -> T) -> Result<T> {
         let mut unit = Unit {
             tree,
-            stack_limit: options.stack_limit,
+            stack_limit: options.parser.stack_limit,
             registers: vec![None; tree.scopes.variable_count()],
             strings: vec![(0, ConstantIndex(0)); tree.names.count()],
             function_count: 0,
             error: None,
+            observer: options.observer,
+            listings: BTreeMap::new(),
         };
         let result = generate(&mut unit);
+        if let Some(observer) = unit.observer {
+            unit.listings.values().filter(|listing| !listing.is_empty()).for_each(|listing| observer.show(listing));
+        }
         unit.error.map_or(Ok(result), Err)
     }
 }

@@ -7,6 +7,7 @@ use camshaft_bytecode::{
     self as bytecode, Bytecode, Constant, FunctionLiteral, Opcode, Register, RegisterRange, RuntimeFunction, Text,
 };
 use camshaft_syntax::ast::{Code, Expr, Function, FunctionBody, FunctionKind, Pattern, Signature};
+use camshaft_syntax::listing::Subject;
 use camshaft_syntax::scope::{Location, ScopeId, VariableId, VariableKind};
 use camshaft_syntax::{LazyFunction, Name, Program};
 
@@ -63,7 +64,8 @@ impl Unit<'_> {
         let mut e = Emitter::new(self, self.tree.scopes[program.body.scope].parent, program.is_strict);
         let completion = e.top_level(program);
         e.emit(Opcode::Return, completion);
-        let literal = synthetic_literal(bytecode::FunctionKind::Script, Text::default(), 0..source_length, e.finish(0));
+        let bytecode = e.finish(&Text::default(), Some(Subject::Program(*program)), 0);
+        let literal = synthetic_literal(bytecode::FunctionKind::Script, Text::default(), 0..source_length, bytecode);
         Arc::new(FunctionLiteral { is_strict: program.is_strict, ..literal })
     }
 
@@ -75,7 +77,7 @@ impl Unit<'_> {
             e.leave_function(Some(array));
         };
         e.async_function(|_| {}, body);
-        let bytecode = e.finish(RESUME_ARGUMENTS);
+        let bytecode = e.finish(&Text::default(), Some(Subject::Program(*program)), RESUME_ARGUMENTS);
         let literal = synthetic_literal(bytecode::FunctionKind::Script, Text::default(), 0..source_length, bytecode);
         Arc::new(FunctionLiteral { is_strict: program.is_strict, is_async: true, ..literal })
     }
@@ -98,7 +100,9 @@ impl Unit<'_> {
             FunctionKind::DerivedConstructor => bytecode::FunctionKind::DerivedConstructor,
         };
         let (bytecode, lazy) = match function.body {
-            FunctionBody::Parsed(code) => (OnceLock::from(self.function(function.signature, code, has_fields)), None),
+            FunctionBody::Parsed(code) => {
+                (OnceLock::from(self.function(&name, function.signature, code, has_fields)), None)
+            }
             FunctionBody::Skipped(id) => {
                 let deferred = Deferred { function: self.tree.lazy_function(function, id, scope), has_fields };
                 (OnceLock::new(), Some(Arc::new(deferred) as _))
@@ -120,10 +124,10 @@ impl Unit<'_> {
         })
     }
 
-    pub fn function(&mut self, signature: Signature, code: &Code, has_fields: bool) -> Arc<Bytecode> {
+    pub fn function(&mut self, name: &Text, signature: Signature, code: &Code, has_fields: bool) -> Arc<Bytecode> {
         let mut e = Emitter::new(self, self.tree.scopes[code.scope].parent, signature.is_strict);
         if e.must_stop() {
-            return e.finish(0);
+            return e.finish(name, None, 0);
         }
         let mut parameter_count = signature.parameter_count;
         if signature.is_async || signature.is_generator {
@@ -132,18 +136,23 @@ impl Unit<'_> {
         } else {
             e.ordinary_function(signature, code, has_fields);
         }
-        e.finish(parameter_count)
+        e.finish(name, Some(Subject::Function(signature, code)), parameter_count)
     }
 }
 
 impl Emitter<'_, '_> {
-    pub fn finish(mut self, parameter_count: u32) -> Arc<Bytecode> {
+    /// `subject` is the part of the tree that the function came from, if the source has one for it.
+    pub fn finish(mut self, name: &Text, subject: Option<Subject>, parameter_count: u32) -> Arc<Bytecode> {
         if self.unit.error.is_some() {
             self.code = bytecode::Builder::new();
         }
         self.emit(Opcode::ReturnUndefined, ());
         let mut bytecode = self.code.finish(parameter_count, self.local_count);
         bytecode.strict_spans = self.strict_spans.into();
+        if let (Some(observer), None) = (self.unit.observer, &self.unit.error) {
+            let listing = self.unit.list(observer, name, subject, &bytecode).expect("a string takes any text");
+            self.unit.listings.insert(self.serial, listing);
+        }
         Arc::new(bytecode)
     }
 

@@ -17,6 +17,7 @@ mod emitter;
 mod expression;
 mod function;
 mod iterator;
+mod listing;
 mod literal;
 mod loops;
 mod module;
@@ -32,16 +33,23 @@ use std::sync::Arc;
 use camshaft_bytecode::{Bytecode, FrontEndData, FunctionLiteral, ModuleLiteral};
 use camshaft_syntax::ast::FunctionBody;
 use camshaft_syntax::{Arena, EvalScope};
-pub use camshaft_syntax::{ErrorKind, Options, ParseError as CompileError};
+pub use camshaft_syntax::{ErrorKind, Options as ParserOptions, ParseError as CompileError};
 
 use emitter::Unit;
 use function::Deferred;
+pub use listing::{Observer, Stage};
 
 pub type Result<T> = std::result::Result<T, CompileError>;
 
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    pub parser: ParserOptions,
+    pub observer: Option<&'a dyn Observer>,
+}
+
 pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLiteral>> {
     let arena = Arena::new();
-    let (program, tree) = camshaft_syntax::parse_script(&arena, source, options).map_err(|error| *error)?;
+    let (program, tree) = camshaft_syntax::parse_script(&arena, source, options.parser).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.program(&program, source.len() as u32))
 }
 
@@ -49,19 +57,21 @@ pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLit
 /// The array keeps a completion value that is itself a promise from being awaited.
 pub fn compile_repl_input(source: &[u8], options: Options) -> Result<Arc<FunctionLiteral>> {
     let arena = Arena::new();
-    let (program, tree) = camshaft_syntax::parse_repl_input(&arena, source, options).map_err(|error| *error)?;
+    let (program, tree) = camshaft_syntax::parse_repl_input(&arena, source, options.parser).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.repl_input(&program, source.len() as u32))
 }
 
 /// Whether the only fault of a REPL's input is that it ends too soon.
 pub fn is_incomplete_input(source: &[u8], options: Options) -> bool {
     let arena = Arena::new();
-    camshaft_syntax::parse_repl_input(&arena, source, options).is_err_and(|error| error.is_for_lack_of_input(source))
+    camshaft_syntax::parse_repl_input(&arena, source, options.parser)
+        .is_err_and(|error| error.is_for_lack_of_input(source))
 }
 
 pub fn compile_module(source: &[u8], options: Options) -> Result<ModuleLiteral> {
     let arena = Arena::new();
-    let (program, interface, tree) = camshaft_syntax::parse_module(&arena, source, options).map_err(|error| *error)?;
+    let (program, interface, tree) =
+        camshaft_syntax::parse_module(&arena, source, options.parser).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.module(program.body, &interface, source.len() as u32))
 }
 
@@ -70,7 +80,8 @@ pub fn compile_module(source: &[u8], options: Options) -> Result<ModuleLiteral> 
 pub fn compile_eval(source: &[u8], site: Option<&FrontEndData>, options: Options) -> Result<Arc<FunctionLiteral>> {
     let arena = Arena::new();
     let caller = site.map(|site| site.downcast_ref::<EvalScope>().expect("an eval site holds its scope"));
-    let (program, tree) = camshaft_syntax::parse_eval(&arena, source, caller, options).map_err(|error| *error)?;
+    let (program, tree) =
+        camshaft_syntax::parse_eval(&arena, source, caller, options.parser).map_err(|error| *error)?;
     Unit::compile(&tree, options, |unit| unit.program(&program, source.len() as u32))
 }
 
@@ -103,8 +114,8 @@ pub fn compile_dynamic_function(
     let parameters_end = source.len() as u32;
     source.extend([b") {\n", body, b"\n}"].concat());
     let arena = Arena::new();
-    let (function, tree) =
-        camshaft_syntax::parse_dynamic_function(&arena, &source, parameters_end, options).map_err(|error| *error)?;
+    let (function, tree) = camshaft_syntax::parse_dynamic_function(&arena, &source, parameters_end, options.parser)
+        .map_err(|error| *error)?;
     let literal = Unit::compile(&tree, options, |unit| {
         unit.literal_in(function, "anonymous".into(), Default::default(), None, false)
     })?;
@@ -120,9 +131,11 @@ pub fn compile_function(source: &[u8], literal: &FunctionLiteral, options: Optio
     let deferred = deferred.expect("a function without bytecode is lazy");
     let arena = Arena::new();
     let (function, tree) =
-        camshaft_syntax::parse_function(&arena, source, &deferred.function, options).map_err(|error| *error)?;
+        camshaft_syntax::parse_function(&arena, source, &deferred.function, options.parser).map_err(|error| *error)?;
     let FunctionBody::Parsed(code) = function.body else { unreachable!("the function has just been parsed") };
-    let bytecode = Unit::compile(&tree, options, |unit| unit.function(function.signature, code, deferred.has_fields))?;
+    let bytecode = Unit::compile(&tree, options, |unit| {
+        unit.function(&literal.name, function.signature, code, deferred.has_fields)
+    })?;
     Ok(literal.bytecode.get_or_init(|| bytecode).clone())
 }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use camshaft_bytecode::{
     ExportedBinding, FunctionKind, FunctionLiteral, ImportedName, ModuleLiteral, ModuleRequest, Opcode, Register, Text,
 };
-use camshaft_syntax::Name;
 use camshaft_syntax::ast::{Block, Export, ModuleInterface, Stmt};
+use camshaft_syntax::listing::Subject;
 use camshaft_syntax::scope::{Location, VariableId};
+use camshaft_syntax::{Name, Program};
 
 use crate::emitter::{Emitter, Unit};
 use crate::function::synthetic_literal;
@@ -70,7 +71,8 @@ impl Unit<'_> {
         } else {
             run(&mut e)
         }
-        let bytecode = e.finish(if is_async { RESUME_ARGUMENTS } else { 0 });
+        let subject = Subject::Program(Program { body: Block { scope, body }, is_strict: true });
+        let bytecode = e.finish(&Text::default(), Some(subject), if is_async { RESUME_ARGUMENTS } else { 0 });
         let body = Arc::new(FunctionLiteral { is_async, ..literal(bytecode) });
 
         let mut e = Emitter::new(self, None, true);
@@ -79,6 +81,6 @@ impl Unit<'_> {
         let closure = e.temporary();
         e.create_closure(body, closure);
         e.emit(Opcode::Return, closure);
-        Arc::new(literal(e.finish(0)))
+        Arc::new(literal(e.finish(&Text::default(), None, 0)))
     }
 }

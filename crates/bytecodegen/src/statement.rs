@@ -67,7 +67,7 @@ impl Emitter<'_, '_> {
                 let target = e.jump_label(statement).expect("the statement is a jump");
                 e.jump(target);
             }
-            Return(value) => e.return_statement(value),
+            Return(value, _) => e.return_statement(value),
             Throw(value, position) => {
                 let value = e.value(value);
                 e.emit_at(position, Opcode::Throw, value);

@@ -181,22 +181,9 @@ impl Emitter<'_, '_> {
         });
     }
 
-    /// How many run-time scopes have to be searched for a name before its static resolution holds, if any do.
     #[inline]
     pub fn dynamic_depth(&self, id: ReferenceId) -> Option<u32> {
-        let here = &self.scopes[self.current_scope()];
-        let nearest = here.nearest_object?;
-        let Some(variable) = self.scopes[id].variable.map(|id| &self.scopes[id]) else { return Some(here.depth) };
-        let home = &self.scopes[variable.scope];
-        let outside = match variable.kind {
-            VariableKind::This | VariableKind::NewTarget | VariableKind::HomeObject | VariableKind::Callee => {
-                return None;
-            }
-            VariableKind::PrivateName => return None,
-            VariableKind::SelfName if home.has_object => home.depth - 1,
-            _ => home.depth,
-        };
-        (self.scopes[nearest].depth > outside).then(|| here.depth - outside)
+        self.scopes.dynamic_depth(self.current_scope(), id)
     }
 
     /// Searches `with` objects and `eval` variables, if there are any in the way. The result is `undefined` at run time

@@ -66,6 +66,10 @@ impl Filter {
         Filter(Some(pattern.into()))
     }
 
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// `name` is called only if there is a pattern.
     pub(crate) fn selects(&self, name: impl FnOnce() -> String) -> bool {
         self.0.as_deref().is_some_and(|pattern| {

@@ -9,6 +9,7 @@ pub mod ast;
 mod context;
 mod error;
 mod lexer;
+pub mod listing;
 mod name;
 mod parser;
 pub mod scope;

@@ -25,7 +25,8 @@ pub enum Stmt<'a> {
     Labelled(Name, &'a Stmt<'a>),
     Break(Option<Name>),
     Continue(Option<Name>),
-    Return(Option<Expr<'a>>),
+    /// The value, and the position of the keyword or of an arrow function's expression.
+    Return(Option<Expr<'a>>, u32),
     /// The value, and the position of the keyword.
     Throw(Expr<'a>, u32),
 }

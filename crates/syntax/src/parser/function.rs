@@ -244,10 +244,9 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
             (self.analyzer.scope().has_separate_body, self.analyzer.scope().has_complex_parameters);
         let scope = if is_separate { self.analyzer.open(ScopeKind::Body, self.position()) } else { parameter_scope };
         let body = if is_arrow && !self.at(Kind::LeftBrace) {
-            let mut body = self.items();
-            body.push(Stmt::Return(Some(
-                self.within(self.context | head.context.only(Context::NO_IN), Self::assignment)?,
-            )));
+            let (mut body, position) = (self.items(), self.position());
+            let value = self.within(self.context | head.context.only(Context::NO_IN), Self::assignment)?;
+            body.push(Stmt::Return(Some(value), position));
             body.finish()
         } else {
             self.expect(Kind::LeftBrace)?;

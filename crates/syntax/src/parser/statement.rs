@@ -110,7 +110,7 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
                 // An async generator awaits what it returns.
                 self.suspensions += u32::from(self.context.has(Context::AWAIT) && self.context.has(Context::YIELD));
                 self.advance();
-                Stmt::Return(if self.at_statement_end() { None } else { Some(self.expression()?) })
+                Stmt::Return(if self.at_statement_end() { None } else { Some(self.expression()?) }, position)
             }
             Kind::Throw => {
                 self.advance();

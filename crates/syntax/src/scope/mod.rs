@@ -66,6 +66,24 @@ impl Scopes {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
     }
 
+    /// How many run-time scopes have to be searched for a use in `scope` before its static resolution holds, if any do.
+    #[inline]
+    pub fn dynamic_depth(&self, scope: ScopeId, id: ReferenceId) -> Option<u32> {
+        let here = &self[scope];
+        let nearest = here.nearest_object?;
+        let Some(variable) = self[id].variable.map(|id| &self[id]) else { return Some(here.depth) };
+        let home = &self[variable.scope];
+        let outside = match variable.kind {
+            VariableKind::This | VariableKind::NewTarget | VariableKind::HomeObject | VariableKind::Callee => {
+                return None;
+            }
+            VariableKind::PrivateName => return None,
+            VariableKind::SelfName if home.has_object => home.depth - 1,
+            _ => home.depth,
+        };
+        (self[nearest].depth > outside).then(|| here.depth - outside)
+    }
+
     pub fn variable_count(&self) -> usize {
         self.variables.len()
     }
