@@ -7,7 +7,7 @@
 use camshaft_abi::calls::Stub;
 use camshaft_abi::frame;
 use camshaft_bytecode::{Bytecode, Instruction, Opcode};
-use camshaft_handlers::{Assembler, EntryShape, Handler, Tier, emit_entry, frame_field};
+use camshaft_handlers::{Assembler, EntryShape, Handler, Tier, emit_entry, frame_field, listing};
 use camshaft_masm::{Alu, Cond, Gpr, Label, Size, Src, W32, W64};
 
 /// A function as the runtime has linked it. All that it refers to must outlive the code.
@@ -17,6 +17,7 @@ pub struct Input<'a> {
     pub constants: &'a [u64],
     pub feedback: &'a [u64],
     pub feedback_address: u64,
+    pub wants_listing: bool,
 }
 
 pub struct Output {
@@ -24,6 +25,7 @@ pub struct Output {
     pub code: Vec<u8>,
     /// The bytecode offset and the code offset of each loop head and handler, where a running frame can come in.
     pub side_entries: Vec<(u32, u32)>,
+    pub listing: Option<String>,
 }
 
 struct Baseline<'a> {
@@ -91,6 +93,15 @@ impl Tier for Baseline<'_> {
 pub fn compile(input: &Input) -> Output {
     let bytecode = input.bytecode;
     let mut asm = Assembler::default();
+    let shown: Option<Vec<_>> = input.wants_listing.then(|| bytecode.numbered_instructions().collect());
+    shown.as_ref().inspect(|_| asm.keep_comments());
+    let describe = |asm: &mut Assembler, prefix, offset| {
+        if let Some(shown) = &shown {
+            let numbered = &shown[shown.partition_point(|each| each.instruction.offset < offset)];
+            asm.comment(|| format!("{prefix}@{offset} {numbered}"));
+        }
+    };
+    asm.comment(|| "prologue");
     let (parameter_count, frame_size) = (bytecode.parameter_count, frame::size(bytecode.local_count));
     let finish_entry =
         emit_entry(&mut asm, Some(EntryShape { parameter_count, frame_size, feedback: input.feedback_address }));
@@ -103,6 +114,7 @@ pub fn compile(input: &Input) -> Output {
         tier.instruction = instruction;
         let label = tier.label_at(&mut asm, instruction.offset);
         asm.bind(label);
+        describe(&mut asm, "", instruction.offset);
         Handler::emit(&mut asm, &mut tier, instruction.opcode, &mut cold);
         deferred.extend(cold.drain(..).map(|cold| (instruction, cold)));
         if instruction.opcode == Opcode::Loop {
@@ -111,14 +123,18 @@ pub fn compile(input: &Input) -> Output {
     }
     for (instruction, cold) in deferred {
         tier.instruction = instruction;
+        describe(&mut asm, "out of line: ", instruction.offset);
         Handler::emit_cold(&mut asm, &mut tier, instruction.opcode, cold);
     }
     finish_entry(&mut asm);
     asm.bind(tier.throw);
+    asm.comment(|| "an exception is pending");
     asm.jump_to_stub(Stub::Throw);
 
     let assembled = asm.into_masm().finish();
     let locate = |offset: u32| Some((offset, assembled.offset_of(tier.labels[offset as usize]?)));
     side_entries.sort_unstable();
-    Output { side_entries: side_entries.into_iter().filter_map(locate).collect(), code: assembled.code }
+    let (side_entries, listing) =
+        (side_entries.into_iter().filter_map(locate).collect(), shown.map(|_| listing(&assembled)));
+    Output { side_entries, listing, code: assembled.code }
 }

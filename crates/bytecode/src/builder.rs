@@ -250,6 +250,7 @@ impl Builder {
         let positions = self.positions.iter().map(|&(index, at)| (self.instructions[index as usize].offset, at));
         Bytecode {
             strict_spans: Box::default(),
+            parameter_names: Box::default(),
             code: code.into(),
             parameter_count,
             local_count,

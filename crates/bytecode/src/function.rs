@@ -124,6 +124,8 @@ pub struct Bytecode {
     pub positions: PositionTable,
     /// The parts of a sloppy function's source that are strict: its classes, whose heritage and keys it evaluates.
     pub strict_spans: Box<[Range<u32>]>,
+    /// For listings, and so usually left empty. A parameter that is a pattern has none.
+    pub parameter_names: Box<[Option<Text>]>,
     /// The offsets of the `Wide` prefixes.
     pub(crate) wide: Box<[u32]>,
 }

@@ -33,7 +33,7 @@ pub use function::{
     ResumeMode, SwitchTable,
 };
 pub use instruction::{Instruction, Instructions};
-pub use listing::Listing;
+pub use listing::{Listing, Numbered};
 pub use liveness::{Liveness, RegisterSet};
 pub use module::{ExportedBinding, ImportedName, ModuleLiteral, ModuleRequest};
 pub use operand::{ConstantIndex, FeedbackSlot, OperandKind, Register, RegisterRange, Scale, SlotKind};

@@ -40,23 +40,24 @@ impl Display for Listing<'_> {
 }
 
 /// An instruction with the number of its feedback slot, if it has one. Slots count from 0, in order of offset.
-struct Numbered {
-    instruction: Instruction,
-    slot: Option<u32>,
+pub struct Numbered {
+    pub instruction: Instruction,
+    pub slot: Option<u32>,
 }
 
 impl Bytecode {
-    fn numbered_instructions(&self) -> impl Iterator<Item = Numbered> {
+    /// Each displays as the listing shows it: `Add r0, a0, a1, [0]`.
+    pub fn numbered_instructions(&self) -> impl Iterator<Item = Numbered> {
         let mut slots = 0..;
         self.instructions()
             .map(move |instruction| Numbered { instruction, slot: instruction.slot().and_then(|_| slots.next()) })
     }
 
-    /// The instruction that covers `offset`, as the listing shows it: `Add r0, a0, a1, [0]`.
-    pub fn display_at(&self, offset: u32) -> impl Display + use<> {
-        self.numbered_instructions()
-            .find(|each| offset < each.instruction.next_offset())
-            .expect("the offset is in the code")
+    /// A parameter's name in the source, if that was kept, and else the register's own.
+    pub fn name_of(&self, register: Register) -> String {
+        let parameter =
+            self.dense_index(register).checked_sub(1).and_then(|index| self.parameter_names.get(index)?.as_ref());
+        parameter.map_or_else(|| register.to_string(), ToString::to_string)
     }
 }
 
@@ -68,7 +69,7 @@ impl Display for Numbered {
     }
 }
 
-/// Leaves out the feedback slot, whose number only the whole function gives: see [`Bytecode::display_at`].
+/// Leaves out the feedback slot, whose number only the whole function gives: see [`Numbered`].
 impl Display for Instruction {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}{}", self.opcode, if self.scale == Scale::Wide { ".Wide" } else { "" })?;

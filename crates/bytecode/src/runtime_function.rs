@@ -124,6 +124,6 @@ runtime_functions! {
     /// recorded, or else gives `stack`.
     DisposeResources(stack);
 
-    /// `%name(...)`, with its arguments in an array.
-    CallNative(name, arguments);
+    /// `%name(...)`, with `count` arguments. No native takes more than these two.
+    CallNative(name, count, first, second);
 }

@@ -7,7 +7,7 @@ use camshaft_syntax::ast::{Call, Expr, Member, MemberKey, SuperCall, TaggedTempl
 use camshaft_syntax::{Context, Name};
 
 use crate::assignment::Place;
-use crate::emitter::Emitter;
+use crate::emitter::{Argument, Emitter};
 use crate::syntax_error;
 
 const MAX_ARGUMENTS: usize = 65_535;
@@ -161,7 +161,8 @@ impl Emitter<'_, '_> {
 
     /// `%name(...)`. Those that the standard library's JavaScript uses are single instructions.
     pub fn native_call(&mut self, name: Name, arguments: &[Expr], position: u32, dst: Register) {
-        match (self.unit.text(name).to_string().as_str(), arguments) {
+        let instruction = if self.unit.options.is_library { self.unit.text(name).to_string() } else { String::new() };
+        match (instruction.as_str(), arguments) {
             ("Call", &[function, receiver, ref rest @ ..]) => {
                 let callee = Callee { function: self.value(function), receiver: Some(self.value(receiver)) };
                 let arguments = self.arguments(rest, position);
@@ -177,9 +178,10 @@ impl Emitter<'_, '_> {
                 self.emit(Opcode::LoadUndefined, dst);
             }
             _ => {
-                let (name, array) = (self.string_constant(name), self.temporary());
-                self.array(arguments, array);
-                self.runtime_at(Some(position), dst, RuntimeFunction::CallNative, &[name.into(), array.into()]);
+                let (name, values) = (self.string_constant(name), self.argument_range(0, arguments, position));
+                let [a, b] = [0, 1].map(|nth| values.iter().nth(nth).map_or(Argument::Undefined, Argument::from));
+                let operands = [name.into(), Argument::Smi(values.count as i32), a, b];
+                self.runtime_at(Some(position), dst, RuntimeFunction::CallNative, &operands);
             }
         }
     }

@@ -12,7 +12,7 @@ use camshaft_syntax::{Name, Tree};
 
 use crate::control::Control;
 use crate::suspension::Coroutine;
-use crate::{CompileError, Observer, Options, Result};
+use crate::{CompileError, Options, Result};
 
 /// What the functions compiled from one tree share.
 pub(crate) struct Unit<'t> {
@@ -25,7 +25,7 @@ pub(crate) struct Unit<'t> {
     pub function_count: u32,
     /// Generation goes on after an error, but descends no further, and its result is dropped.
     pub error: Option<CompileError>,
-    pub observer: Option<&'t dyn Observer>,
+    pub options: Options<'t>,
     /// What the observer wants of each function, by its serial number.
     pub listings: BTreeMap<u32, String>,
 }
@@ -39,11 +39,11 @@ impl<'t> Unit<'t> {
             strings: vec![(0, ConstantIndex(0)); tree.names.count()],
             function_count: 0,
             error: None,
-            observer: options.observer,
+            options,
             listings: BTreeMap::new(),
         };
         let result = generate(&mut unit);
-        if let Some(observer) = unit.observer {
+        if let Some(observer) = unit.options.observer {
             unit.listings.values().filter(|listing| !listing.is_empty()).for_each(|listing| observer.show(listing));
         }
         unit.error.map_or(Ok(result), Err)

@@ -149,7 +149,14 @@ impl Emitter<'_, '_> {
         self.emit(Opcode::ReturnUndefined, ());
         let mut bytecode = self.code.finish(parameter_count, self.local_count);
         bytecode.strict_spans = self.strict_spans.into();
-        if let (Some(observer), None) = (self.unit.observer, &self.unit.error) {
+        if let (Some(Subject::Function(_, code)), true) = (subject, self.unit.options.keeps_names) {
+            let name_of = |target| match target {
+                Pattern::Identifier(reference) => Some(self.unit.text(self.scopes[reference].name)),
+                _ => None,
+            };
+            bytecode.parameter_names = code.parameters.iter().map(|each| each.target).map(name_of).collect();
+        }
+        if let (Some(observer), None) = (self.unit.options.observer, &self.unit.error) {
             let listing = self.unit.list(observer, name, subject, &bytecode).expect("a string takes any text");
             self.unit.listings.insert(self.serial, listing);
         }

@@ -45,6 +45,10 @@ pub type Result<T> = std::result::Result<T, CompileError>;
 pub struct Options<'a> {
     pub parser: ParserOptions,
     pub observer: Option<&'a dyn Observer>,
+    /// The source is part of the standard library, whose natives are instructions that trust their operands.
+    pub is_library: bool,
+    /// Fills in [`Bytecode::parameter_names`].
+    pub keeps_names: bool,
 }
 
 pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLiteral>> {

@@ -41,7 +41,7 @@ fn dynamic_functions_check_parameters_and_body_apart() {
 fn long_chains_compile_or_fail_within_the_stack_limit() {
     let here = 0u8;
     let parser = ParserOptions { stack_limit: (&raw const here).addr() - 256 * 1024, ..Default::default() };
-    let options = Options { parser, observer: None };
+    let options = Options { parser, ..Default::default() };
     let compile = |link: &str| compile_script(format!("{}a", link.repeat(50_000)).as_bytes(), options).map(drop);
     for link in ["a+", "a&&", "a||", "a,", "if(a);else "] {
         assert_eq!(compile(link), Ok(()), "{link}");

@@ -19,8 +19,10 @@ fn list_inner(source: &[u8], literal: &FunctionLiteral, options: Options, out: &
 /// The listing of a script's functions, which must not depend on whether they were compiled lazily.
 fn listing(source: &str) -> String {
     let [eager, lazy] = [false, true].map(|lazy| {
-        let (options, mut out) =
-            (Options { parser: ParserOptions { lazy, ..Default::default() }, observer: None }, format!("{source}\n\n"));
+        let (options, mut out) = (
+            Options { parser: ParserOptions { lazy, ..Default::default() }, ..Default::default() },
+            format!("{source}\n\n"),
+        );
         list_inner(source.as_bytes(), &compile_script(source.as_bytes(), options).unwrap(), options, &mut out);
         out
     });

@@ -31,6 +31,9 @@ pub struct Switches {
     #[arg(long, help_heading = TIERS)]
     no_lazy: bool,
 
+    /// Tier up 16 times sooner
+    #[arg(long, help_heading = STRESS)]
+    jit_fuzzing: bool,
     /// Fail one in every N of optimized code's checks
     #[arg(long, value_name = "N", help_heading = STRESS)]
     deopt_every_n_times: Option<NonZeroU32>,
@@ -116,6 +119,7 @@ impl Switches {
             always_optimize: self.always_opt,
             concurrent: !self.no_concurrent_recompilation,
             lazy: !self.no_lazy,
+            jit_fuzzing: self.jit_fuzzing,
             deopt_interval: self.deopt_every_n_times.map(NonZeroU32::get),
             gc_interval: self.gc_interval.map(NonZeroU32::get),
             verify_heap: self.verify_heap,

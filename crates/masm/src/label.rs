@@ -6,12 +6,21 @@ pub struct Label(pub(crate) u32);
 
 pub(crate) const UNBOUND: u32 = u32::MAX;
 
+/// What a listing should know about the code from some label on.
+#[derive(Debug)]
+pub(crate) enum Note {
+    Comment(String),
+    /// No instructions, but this many entries of a jump table.
+    Table(usize),
+}
+
 /// Finished machine code.
 #[derive(Debug)]
 pub struct Assembled {
     /// Position independent, but alignment within it is relative to its start.
     pub code: Vec<u8>,
     pub(crate) label_offsets: Vec<u32>,
+    pub(crate) notes: Vec<(Label, Note)>,
 }
 
 impl Assembled {

@@ -17,12 +17,14 @@
 //! ```
 
 mod label;
+mod listing;
 mod memory;
 mod operand;
 mod operation;
 mod x64;
 
 pub use label::{Assembled, Label};
+pub use listing::Listing;
 pub use memory::{Code, CodeSpace};
 pub use operand::Width::{W32, W64};
 pub use operand::{Fpr, Gpr, Mem, Size, Src, Width};

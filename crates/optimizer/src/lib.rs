@@ -24,16 +24,18 @@ pub struct Output {
     /// The addresses of the cells, and the shapes, that must outlive the code.
     pub cells: Vec<u64>,
     pub shapes: Vec<ShapeId>,
-    /// The graph after its passes, if the snapshot asked for it.
-    pub listing: Option<String>,
+    /// The graph after its passes, and the annotated code, if the snapshot asked for them.
+    pub graph_listing: Option<String>,
+    pub code_listing: Option<String>,
 }
 
 /// Gives `None` for a function that is beyond the register allocator's limits.
 pub fn compile(snapshot: &Snapshot) -> Option<Output> {
     let mut graph = build::build(snapshot);
     passes::run(&mut graph);
-    let listing = snapshot.wants_listing.then(|| graph.to_string());
-    let (code, metadata) = backend::generate(&graph, snapshot)?;
+    let graph_listing = snapshot.wants_graph_listing.then(|| graph.to_string());
+    let (assembled, metadata) = backend::generate(&graph, snapshot)?;
+    let code_listing = snapshot.wants_code_listing.then(|| camshaft_handlers::listing(&assembled));
 
     let mut cells: Vec<u64> = graph.cells().chain(metadata.functions.iter().map(|function| function.code)).collect();
     let (mut shapes, mut assumptions) = (graph.shapes().collect::<Vec<_>>(), graph.assumptions);
@@ -43,5 +45,5 @@ pub fn compile(snapshot: &Snapshot) -> Option<Output> {
     shapes.dedup();
     assumptions.sort_unstable();
     assumptions.dedup();
-    Some(Output { code, metadata, assumptions, cells, shapes, listing })
+    Some(Output { code: assembled.code, metadata, assumptions, cells, shapes, graph_listing, code_listing })
 }

@@ -47,7 +47,8 @@ pub struct Snapshot {
     pub empty_string: u64,
     /// Whether guards count down to a forced failure.
     pub is_stressed: bool,
-    pub wants_listing: bool,
+    pub wants_graph_listing: bool,
+    pub wants_code_listing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -98,14 +98,14 @@ impl FunctionCode {
         self.constants.get().get(index.0 as usize).expect("the pool has no holes")
     }
 
-    /// Whether the literal has been instantiated only once. [`Fact::VALUE`] says when that ends.
+    /// Whether the literal has been instantiated only once. [`Fact::Value`] says when that ends.
     pub(crate) fn has_one_closure(&self) -> bool {
         self.closure_header.get() == 0
     }
 
     pub(crate) fn note_closure(&self, vm: &mut Vm, header: u64) {
         if self.header.has(Self::HAS_CLOSURE) && self.closure_header.replace(header) == 0 {
-            vm.fire(self.gc(), Fact::VALUE);
+            vm.fire(self.gc(), Fact::Value);
         }
         self.header.set(Self::HAS_CLOSURE);
     }

@@ -40,7 +40,10 @@ impl Vm {
         };
         let listings = &self.options.listings;
         let is_observed = [&listings.scopes, &listings.ast, &listings.bytecode].iter().any(|filter| filter.is_set());
-        front_end::Options { parser, observer: (is_observed && !is_builtin).then_some(listings) }
+        let keeps_names =
+            self.options.natives_syntax || self.options.traces.deoptimized_frames || listings.optimized_code.is_set();
+        let observer = (is_observed && !is_builtin).then_some(listings as &dyn Observer);
+        front_end::Options { parser, observer, is_library: is_builtin, keeps_names }
     }
 
     fn reject(&mut self, error: CompileError, source: Option<&Arc<Source>>) -> Throw {
@@ -159,7 +162,7 @@ impl Vm {
     pub(crate) fn compile_self_hosted(&mut self, text: &'static str) -> Gc<Function> {
         // This cannot throw, so it draws on the stack's reserve.
         let parser = ParserOptions { lazy: true, natives: true, stack_limit: 0 };
-        let options = front_end::Options { parser, observer: None };
+        let options = front_end::Options { parser, is_library: true, ..Default::default() };
         let script = front_end::compile_script(text.as_bytes(), options).expect("the standard library compiles");
         let constants = script.bytecode.get().into_iter().flat_map(|bytecode| &bytecode.constants);
         let mut functions = constants

@@ -96,6 +96,15 @@ impl FeedbackVector {
         vm.heap.write_barrier(self.owner());
     }
 
+    /// Forgets everything, and throws away the code that was built on it.
+    pub(crate) fn clear(&self, vm: &mut Vm) {
+        if !self.is_scratch() {
+            vm.allocation_sites.forget(self.gc());
+            self.words().iter().for_each(|word| word.set(0));
+            vm.fire_all(self.gc());
+        }
+    }
+
     /// Empties what points to dead cells, once marking is over.
     pub(crate) fn prune(&self, shapes: &ShapeTable) {
         let owner = self.owner();
@@ -189,7 +198,7 @@ impl Slot {
     pub(crate) fn cache_global(self, vm: &mut Vm, cell: Gc<PropertyCell>) {
         if self.site(vm, SlotKind::Global).is_some() {
             vm.heap.tenure(cell);
-            self.word(0).set(cell.address() as u64);
+            vm.tracing_cache(self, SlotKind::Global, None, |_| self.word(0).set(cell.address() as u64));
         }
     }
 
@@ -204,7 +213,8 @@ impl Slot {
             Some(earlier) => code_of(earlier).filter(|&code| Some(code) == code_of(callee.erase())),
         };
         target.inspect(|&target| vm.heap.tenure(target));
-        self.word(call::TARGET).set(target.map_or(call::ANY_TARGET, |target| target.address() as u64));
+        let word = target.map_or(call::ANY_TARGET, |target| target.address() as u64);
+        vm.tracing_cache(self, SlotKind::Call, None, |_| self.word(call::TARGET).set(word));
     }
 
     pub(crate) fn has_given_up_on_constructors(self) -> bool {

@@ -142,7 +142,7 @@ impl Function {
             instances.count.set(0);
             instances.shape.set(ShapeId::NONE);
         }
-        vm.fire(self.gc(), Fact::INSTANCES);
+        vm.fire(self.gc(), Fact::Instances);
     }
 
     /// The receiver for a `new` whose target is this constructor.

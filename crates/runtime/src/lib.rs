@@ -22,6 +22,7 @@ mod function;
 mod global;
 pub mod half;
 mod interrupt;
+mod introspection;
 mod iteration;
 mod jobs;
 mod key;

@@ -12,6 +12,8 @@ pub struct Options {
     pub always_optimize: bool,
     /// Optimizes on a background thread. Without it, when functions tier up is deterministic.
     pub concurrent: bool,
+    /// Tiers up much sooner, so that short programs reach every tier.
+    pub jit_fuzzing: bool,
     /// Fails one guard of optimized code in every so many.
     pub deopt_interval: Option<u32>,
     /// Collects every so many allocations.
@@ -87,6 +89,7 @@ impl Default for Options {
             always_baseline: false,
             always_optimize: false,
             concurrent: true,
+            jit_fuzzing: false,
             deopt_interval: None,
             gc_interval: None,
             verify_heap: false,

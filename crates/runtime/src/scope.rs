@@ -176,7 +176,7 @@ impl Scope {
                 Some(_) => SlotState::Mirrored,
                 None => SlotState::Unwatched,
             } as u8);
-            vm.fire(self.gc(), Fact::scope_slot(slot));
+            vm.fire(self.gc(), Fact::ScopeSlot(slot));
         }
     }
 
@@ -201,7 +201,7 @@ impl Scope {
         }
     }
 
-    /// The slot's value if it is not expected to change, and whether that needs [`Fact::scope_slot`] to be watched.
+    /// The slot's value if it is not expected to change, and whether that needs [`Fact::ScopeSlot`] to be watched.
     pub(crate) fn constant(&self, slot: u32) -> Option<(Value, bool)> {
         let value = self.get(slot).filter(|value| !value.is_undefined())?;
         let is_watched = self.state(slot).is_some_and(|state| state.get() != SlotState::Mirrored as u8);

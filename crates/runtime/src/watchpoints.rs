@@ -6,43 +6,36 @@ use camshaft_heap::Gc;
 use hashbrown::{HashMap, HashSet};
 
 use crate::cache::Site;
-use crate::tiering::OptimizedCode;
+use crate::tiering::{Invalidation, OptimizedCode};
 use crate::{PropertyKey, Vm};
 
 /// Something about one cell that can stop being true.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Fact(u64);
+pub(crate) enum Fact {
+    /// A property cell, or the field that a shape added, is not overwritten. A literal has only one closure. A typed
+    /// array keeps its memory.
+    Value,
+    FieldType,
+    /// No object leaves a shape. A property stays in its cell.
+    Stable,
+    /// A prototype has no indexed properties.
+    NoElements,
+    /// A constructor's `prototype` is unchanged, and so is the first shape of its instances.
+    Instances,
+    /// An object keeps its prototype. Changing that breaks all its facts.
+    Prototype,
+    /// A watched object's property is where it is, with its attributes, or is absent. This has the bits of the key,
+    /// and does not keep it alive.
+    Property(u64),
+    /// A scope's slot is not overwritten.
+    ScopeSlot(u32),
+    /// What a feedback slot has cached is still right.
+    Feedback(FeedbackSlot),
+}
 
 impl Fact {
-    /// A property cell, or the field that a shape added, is not overwritten. A literal has only one closure.
-    pub const VALUE: Fact = Fact(1);
-    pub const FIELD_TYPE: Fact = Fact(2);
-    /// No object leaves a shape.
-    pub const STABLE: Fact = Fact(3);
-    /// A prototype has no indexed properties.
-    pub const NO_ELEMENTS: Fact = Fact(4);
-    /// A constructor's `prototype` is unchanged, and so is the first shape of its instances.
-    pub const INSTANCES: Fact = Fact(5);
-    /// An object keeps its prototype. Changing that breaks all its facts.
-    pub const PROTOTYPE: Fact = Fact(6);
-
-    /// A watched object's property is where it is, with its attributes, or is absent.
     pub fn property(key: PropertyKey) -> Fact {
-        Fact::property_with_bits(key.raw().bits())
-    }
-
-    pub fn property_with_bits(key: u64) -> Fact {
-        Fact(key)
-    }
-
-    /// A scope's slot is not overwritten.
-    pub fn scope_slot(index: u32) -> Fact {
-        Fact::property(PropertyKey::index(index))
-    }
-
-    /// What a feedback slot has cached is still right.
-    pub fn feedback(slot: FeedbackSlot) -> Fact {
-        Fact::property(PropertyKey::index(slot.0))
+        Fact::Property(key.raw().bits())
     }
 }
 
@@ -91,21 +84,27 @@ impl Vm {
     pub(crate) fn fire<T>(&mut self, subject: Gc<T>, fact: Fact) {
         self.tiering.note_broken(subject.erase(), Some(fact));
         let facts = self.watchpoints.dependents.get_mut(&subject.erase());
-        facts.and_then(|facts| facts.remove(&fact)).into_iter().flatten().for_each(|each| self.undo(each));
+        facts
+            .and_then(|facts| facts.remove(&fact))
+            .into_iter()
+            .flatten()
+            .for_each(|each| self.undo(each, (subject.erase(), fact)));
     }
 
     /// Announces that nothing known about a cell can be relied on any more.
     pub(crate) fn fire_all<T>(&mut self, subject: Gc<T>) {
         self.tiering.note_broken(subject.erase(), None);
         let facts = self.watchpoints.dependents.remove(&subject.erase());
-        facts.into_iter().flat_map(HashMap::into_values).flatten().for_each(|each| self.undo(each));
+        for (fact, dependents) in facts.into_iter().flatten() {
+            dependents.into_iter().for_each(|each| self.undo(each, (subject.erase(), fact)));
+        }
     }
 
-    fn undo(&mut self, dependent: Dependent) {
+    fn undo(&mut self, dependent: Dependent, broken: Watchpoint) {
         match dependent {
             Dependent::Site(site) => site.invalidate(self),
             Dependent::MegamorphicCaches => self.megamorphic.clear(),
-            Dependent::Code(code) => code.invalidate(self),
+            Dependent::Code(code) => code.invalidate(self, Invalidation::Broken(broken)),
         }
     }
 }

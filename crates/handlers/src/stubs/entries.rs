@@ -36,8 +36,10 @@ impl Assembler {
     /// Binds the labels that a prologue leaves by.
     pub fn entry_exits(&mut self, pad: Label, poll: Label) {
         self.bind(pad);
+        self.comment(|| "too few arguments: pad them, and enter again");
         self.jump_to_stub(Stub::PadArguments);
         self.bind(poll);
+        self.comment(|| "the prologue's poll");
         self.jump_to_stub(Stub::PollEntry);
     }
 

@@ -61,6 +61,7 @@ impl Masm {
         self.jump_to(index);
         self.align(4);
         self.bind(table);
+        self.note(|| crate::label::Note::Table(targets.len()));
         for &target in targets {
             self.defer(Deferred::TableEntry { table, target });
         }

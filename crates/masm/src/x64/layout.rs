@@ -88,8 +88,11 @@ impl Layout {
             saved[index + 1] = saved[index] + site.deferred.max_size() - site.size;
         }
         let label_offsets = self.bindings.iter().map(|binding| binding.offset - saved[binding.sites_before as usize]);
-        let mut assembled =
-            Assembled { code: Vec::with_capacity(emitted.len()), label_offsets: label_offsets.collect() };
+        let mut assembled = Assembled {
+            code: Vec::with_capacity(emitted.len()),
+            label_offsets: label_offsets.collect(),
+            notes: Vec::new(),
+        };
         let mut copied = 0;
         for site in &self.sites {
             assembled.code.extend_from_slice(&emitted[copied..site.offset as usize]);

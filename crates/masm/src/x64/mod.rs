@@ -1,6 +1,7 @@
 //! The x86-64 back end. It needs SSE4.1 and nothing newer, since code assembled at build time must run anywhere.
 
 mod control;
+pub(crate) mod decode;
 mod encode;
 mod float;
 mod integer;
@@ -8,6 +9,7 @@ mod layout;
 mod moves;
 pub mod regs;
 
+use crate::label::Note;
 use crate::{Assembled, Label};
 use layout::Layout;
 
@@ -16,11 +18,32 @@ use layout::Layout;
 pub struct Masm {
     code: Vec<u8>,
     layout: Layout,
+    /// Kept only if a listing is wanted.
+    notes: Option<Vec<(Label, Note)>>,
 }
 
 impl Masm {
     pub fn new() -> Self {
-        Self { code: Vec::with_capacity(1024), layout: Layout::default() }
+        Self { code: Vec::with_capacity(1024), ..Self::default() }
+    }
+
+    /// Keeps comments from here on, for a [`Listing`](crate::Listing).
+    pub fn keep_comments(&mut self) {
+        self.notes.get_or_insert_default();
+    }
+
+    /// Says what the next instructions are for. `text` is called only if comments are kept.
+    #[inline]
+    pub fn comment<T: Into<String>>(&mut self, text: impl FnOnce() -> T) {
+        self.note(|| Note::Comment(text().into()));
+    }
+
+    #[inline]
+    fn note(&mut self, note: impl FnOnce() -> Note) {
+        if self.notes.is_some() {
+            let entry = (self.here(), note());
+            self.notes.get_or_insert_default().push(entry);
+        }
     }
 
     /// A label to bind later.
@@ -52,7 +75,7 @@ impl Masm {
 
     /// Panics if a label is used but not bound.
     pub fn finish(self) -> Assembled {
-        self.layout.resolve(&self.code)
+        Assembled { notes: self.notes.unwrap_or_default(), ..self.layout.resolve(&self.code) }
     }
 
     fn defer(&mut self, deferred: layout::Deferred) {

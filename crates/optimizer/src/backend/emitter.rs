@@ -6,10 +6,11 @@ use camshaft_abi::deopt::{Metadata, Representation};
 use camshaft_abi::{context, frame};
 use camshaft_handlers::{Assembler, context_field, frame_field};
 use camshaft_masm::regs::{FP, RETURN, SP};
-use camshaft_masm::{Alu, Cond, Fpr, Gpr, Label, Mem, Src, W32, W64};
+use camshaft_masm::{Alu, Assembled, Cond, Fpr, Gpr, Label, Mem, Src, W32, W64};
 use regalloc2::{Allocation, Block, Edit, Inst, InstOrEdit, Output, RegClass};
 use smallvec::SmallVec;
 
+use super::commentary::Commentary;
 use super::exits::Exits;
 use super::lowering::Lowered;
 use crate::Snapshot;
@@ -56,8 +57,9 @@ pub struct Emitter<'a> {
     pub exits: Exits,
     /// The first word of the frame that is free for spills, counted in locals.
     first_spill: u32,
-    deferred: Vec<Deferred<'a>>,
+    deferred: Vec<(NodeId, Deferred<'a>)>,
     /// The instruction at hand.
+    id: NodeId,
     pub node: &'a Node,
     pub inputs: SmallVec<[Place; 6]>,
     pub result: Place,
@@ -89,12 +91,15 @@ fn lay_out(graph: &Graph, lowered: &Lowered) -> Vec<usize> {
     order
 }
 
-pub fn emit(graph: &Graph, snapshot: &Snapshot, lowered: &Lowered, allocation: &Output) -> (Vec<u8>, Metadata) {
+pub fn emit(graph: &Graph, snapshot: &Snapshot, lowered: &Lowered, allocation: &Output) -> (Assembled, Metadata) {
     let bytecode = &snapshot.functions[&snapshot.root].bytecode;
     // Code that is entered at a loop reads the interpreter's registers, so it spills below them.
     let first_spill = if snapshot.loop_head.is_some() { bytecode.local_count } else { 0 };
     let frame_size = frame::size(first_spill + allocation.num_spillslots as u32 + lowered.outgoing_size / 8);
     let mut asm = Assembler::default();
+    let commentary = snapshot.wants_code_listing.then(|| Commentary::new(graph, bytecode));
+    commentary.as_ref().inspect(|_| asm.keep_comments());
+    asm.comment(|| if snapshot.loop_head.is_some() { "take over the running frame" } else { "prologue" });
     let (exits, pad, poll) = (Exits::new(&mut asm, graph, frame_size), asm.label(), asm.label());
     if snapshot.loop_head.is_some() {
         asm.alu(Alu::Sub, W64, SP, FP, frame_size);
@@ -130,6 +135,7 @@ pub fn emit(graph: &Graph, snapshot: &Snapshot, lowered: &Lowered, allocation: &
         exits,
         first_spill,
         deferred: Vec::new(),
+        id: NodeId(0),
         node,
         inputs,
         result,
@@ -142,8 +148,21 @@ pub fn emit(graph: &Graph, snapshot: &Snapshot, lowered: &Lowered, allocation: &
         emitter.bind(labels[index]);
         for item in allocation.block_insts_and_edits(lowered, Block::new(index)) {
             match item {
-                InstOrEdit::Edit(&Edit::Move { from, to }) => emitter.copy(emitter.place(to), emitter.place(from)),
+                InstOrEdit::Edit(&Edit::Move { from, to }) => {
+                    emitter.comment(|| {
+                        if to.is_stack() {
+                            "spill"
+                        } else if from.is_stack() {
+                            "reload"
+                        } else {
+                            "move"
+                        }
+                    });
+                    emitter.copy(emitter.place(to), emitter.place(from));
+                }
                 InstOrEdit::Inst(instruction) => {
+                    let node = lowered.instructions[instruction.index()].node;
+                    commentary.as_ref().inspect(|commentary| emitter.comment(|| commentary.on(node)));
                     emitter.take_up(lowered, allocation, instruction);
                     emitter.instruction(&successors, order.get(position + 1).map(|&next| labels[next]));
                 }
@@ -152,10 +171,13 @@ pub fn emit(graph: &Graph, snapshot: &Snapshot, lowered: &Lowered, allocation: &
     }
 
     let Emitter { mut asm, deferred, exits, .. } = emitter;
-    deferred.into_iter().for_each(|emit| emit(&mut asm));
+    for (node, emit) in deferred {
+        commentary.as_ref().inspect(|commentary| asm.comment(|| format!("out of line: {}", commentary.on(node))));
+        emit(&mut asm);
+    }
     asm.entry_exits(pad, poll);
     let metadata = exits.finish(&mut asm);
-    (asm.into_masm().finish().code, metadata)
+    (asm.into_masm().finish(), metadata)
 }
 
 impl<'a> Emitter<'a> {
@@ -204,7 +226,7 @@ impl<'a> Emitter<'a> {
             self.result = next(self);
         }
         self.temporaries = node.op.temporaries().iter().map(|_| next(self)).collect();
-        (self.node, self.state_values) = (node, operands.as_slice());
+        (self.id, self.node, self.state_values) = (lowered.node, node, operands.as_slice());
     }
 
     pub fn gpr(&self, index: usize) -> Gpr {
@@ -230,10 +252,11 @@ impl<'a> Emitter<'a> {
     /// The label of code that is emitted after all the blocks. It must end with a jump.
     pub fn out_of_line(&mut self, emit: impl FnOnce(&mut Assembler) + 'a) -> Label {
         let label = self.label();
-        self.deferred.push(Box::new(move |asm| {
+        let labelled = move |asm: &mut Assembler| {
             asm.bind(label);
             emit(asm);
-        }));
+        };
+        self.deferred.push((self.id, Box::new(labelled)));
         label
     }
 

@@ -27,16 +27,21 @@ impl Exits {
     }
 
     pub fn finish(self, asm: &mut Assembler) -> Metadata {
-        asm.bind(self.propagate);
-        asm.leave_frame();
-        asm.ret();
-        asm.bind(self.catch);
-        asm.jump_to_stub(Stub::DeoptimizeLazy);
+        if !self.metadata.calls.is_empty() {
+            asm.bind(self.propagate);
+            asm.comment(|| "a call has thrown: return to the caller, or deoptimize to reach a handler");
+            asm.leave_frame();
+            asm.ret();
+            asm.bind(self.catch);
+            asm.jump_to_stub(Stub::DeoptimizeLazy);
+        }
+        asm.comment(|| "deoptimize");
         let common = asm.here();
         asm.jump_to_stub(Stub::DeoptimizeEager);
-        for (index, &label) in self.labels.iter().enumerate() {
+        for ((&label, Exit { reason, site, .. }), index) in self.labels.iter().zip(&self.metadata.exits).zip(0u32..) {
             asm.bind(label);
-            asm.mov(W32, SCRATCH, index as u32);
+            asm.comment(|| format!("exit {index}: {}, at bytecode offset {}", reason.as_str(), site.offset));
+            asm.mov(W32, SCRATCH, index);
             asm.jump(common);
         }
         self.metadata

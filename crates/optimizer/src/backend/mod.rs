@@ -2,6 +2,7 @@
 
 mod allocation;
 mod calls;
+mod commentary;
 mod conditions;
 mod emitter;
 mod exits;
@@ -10,11 +11,12 @@ mod memory;
 mod numbers;
 
 use camshaft_abi::deopt::Metadata;
+use camshaft_masm::Assembled;
 
 use crate::Snapshot;
 use crate::ir::Graph;
 
-pub fn generate(graph: &Graph, snapshot: &Snapshot) -> Option<(Vec<u8>, Metadata)> {
+pub fn generate(graph: &Graph, snapshot: &Snapshot) -> Option<(Assembled, Metadata)> {
     let lowered = lowering::lower(graph)?;
     let allocation = allocation::allocate(&lowered)?;
     Some(emitter::emit(graph, snapshot, &lowered, &allocation))

@@ -9,24 +9,27 @@ use hashbrown::HashMap;
 use super::{Call, Graph, NodeId, Op};
 
 impl Graph {
-    /// Nodes are numbered in their order, and no address is shown, so that a listing is the same on every run.
-    fn write_operand(&self, f: &mut Formatter<'_>, names: &HashMap<NodeId, usize>, id: NodeId) -> fmt::Result {
-        match (names.get(&id), self.value(id)) {
-            (Some(name), _) => write!(f, "v{name}"),
+    /// Values are numbered in their order, and no address is shown, so that a listing is the same on every run.
+    pub fn value_numbers(&self) -> HashMap<NodeId, usize> {
+        self.scheduled().filter(|&id| self[id].op.has_result() || self[id].op.passes_input_on()).zip(0..).collect()
+    }
+
+    pub fn value_name(&self, numbers: &HashMap<NodeId, usize>, id: NodeId) -> String {
+        match (numbers.get(&id), self.value(id)) {
+            (Some(number), _) => format!("v{number}"),
             (None, Some(bits)) => match value::as_number(bits) {
-                Some(number) => write!(f, "{number}"),
-                None if bits | 1 == value::TRUE => write!(f, "{}", bits == value::TRUE),
-                None => write!(f, "<{:?}>", self[id].ty),
+                Some(number) => number.to_string(),
+                None if bits | 1 == value::TRUE => (bits == value::TRUE).to_string(),
+                None => format!("<{:?}>", self[id].ty),
             },
-            (None, None) => f.write_str("<raw>"),
+            (None, None) => "<raw>".into(),
         }
     }
 }
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let names: HashMap<NodeId, usize> =
-            self.scheduled().filter(|&id| self[id].op.has_result() || self[id].op.passes_input_on()).zip(0..).collect();
+        let names = self.value_numbers();
         let position = |block| self.order.iter().position(|&each| each == block).unwrap_or_default();
         for (index, &id) in self.order.iter().enumerate() {
             let block = &self[id];
@@ -53,7 +56,7 @@ impl Display for Graph {
                 }?;
                 for (index, &input) in node.inputs.iter().enumerate() {
                     f.write_str(if index == 0 { " " } else { ", " })?;
-                    self.write_operand(f, &names, input)?;
+                    f.write_str(&self.value_name(&names, input))?;
                 }
                 if node.op.ends_block() {
                     block.successors.iter().try_for_each(|&successor| write!(f, " -> b{}", position(successor)))?;

@@ -33,7 +33,7 @@ impl Plan {
             if !prototype.has_no_elements(vm) {
                 return Plan::new(self.entry.shape, Action::Runtime);
             }
-            self.relies_on.push((prototype.erase(), Fact::NO_ELEMENTS));
+            self.relies_on.push((prototype.erase(), Fact::NoElements));
         }
         self
     }

@@ -8,7 +8,7 @@ use camshaft_bytecode::{Opcode, SlotKind};
 use camshaft_heap::Gc;
 
 use super::Site;
-use crate::feedback::Slot;
+use crate::feedback::{FeedbackVector, Slot};
 use crate::shape::Shape;
 use crate::stack::Activation;
 use crate::watchpoints::Fact;
@@ -33,8 +33,16 @@ impl AllocationSites {
     }
 
     pub(crate) fn prune(&mut self) {
+        self.remove(|vector| !vector.is_marked());
+    }
+
+    pub(crate) fn forget(&mut self, cleared: Gc<FeedbackVector>) {
+        self.remove(|vector| vector == cleared);
+    }
+
+    fn remove(&mut self, is_gone: impl Fn(Gc<FeedbackVector>) -> bool) {
         for (site, number) in self.sites.iter_mut().zip(1..) {
-            if site.take_if(|site| !site.vector.is_marked()).is_some() {
+            if site.take_if(|site| is_gone(site.vector)).is_some() {
                 self.free.push(number);
             }
         }
@@ -165,7 +173,7 @@ impl Vm {
         if old.widened(contents, holey) != old {
             let shared = shareable(self, site.slot().literal_elements(), old.widened(contents, holey));
             self.set_allocation_site(site, old.widened(contents, holey), shared);
-            self.fire(site.vector, Fact::feedback(site.index));
+            self.fire(site.vector, Fact::Feedback(site.index));
         }
     }
 }

@@ -38,7 +38,7 @@ impl Site {
             SlotKind::InstanceOf => self.slot().word(0).set(0),
             _ => self.slot().retain_entries(|_| false),
         }
-        vm.fire(self.vector, Fact::feedback(self.index));
+        vm.fire(self.vector, Fact::Feedback(self.index));
     }
 }
 
@@ -130,9 +130,13 @@ impl Slot {
 
     /// Adds an entry, or replaces the one for its shape.
     fn attach(self, vm: &mut Vm, kind: SlotKind, key: u64, plan: Plan) {
-        if self.is_scratch(vm) || self.cached(vm, kind, plan.entry.shape, key) == Some(plan.entry) {
-            return;
-        } else if self.is_megamorphic() {
+        if !self.is_scratch(vm) && self.cached(vm, kind, plan.entry.shape, key) != Some(plan.entry) {
+            vm.tracing_cache(self, kind, Some(plan.entry), |vm| self.attach_new(vm, kind, key, plan));
+        }
+    }
+
+    fn attach_new(self, vm: &mut Vm, kind: SlotKind, key: u64, plan: Plan) {
+        if self.is_megamorphic() {
             return vm.attach_megamorphic(kind, key, plan);
         }
         let Some(site) = self.site(vm, kind) else { return };

@@ -85,7 +85,7 @@ impl Plan {
                 if getter.is_some_and(|getter| getter.intrinsic() == Intrinsic::TypedArrayLength)
                     && receiver.downcast::<crate::TypedArray>().is_some_and(|array| array.is_inline(vm))
                 {
-                    plan.relies_on.extend(cell.map(|cell| (cell.erase(), Fact::VALUE)));
+                    plan.relies_on.extend(cell.map(|cell| (cell.erase(), Fact::Value)));
                     return plan.doing(Action::TypedArrayLength);
                 }
                 plan
@@ -229,7 +229,7 @@ impl Vm {
                 (iterator, self.names.return_),
             ] {
                 if let Found::At(_, place) = plan.search(self, Some(start), key) {
-                    plan.relies_on.extend(place.cell().map(|cell| (cell.erase(), Fact::VALUE)));
+                    plan.relies_on.extend(place.cell().map(|cell| (cell.erase(), Fact::Value)));
                 }
             }
             slot.attach(self, kind, 0, plan);
@@ -269,7 +269,7 @@ impl Plan {
         let prototype = constructor.read(vm, place).as_data()?.as_object()?;
         let is_usual = method.cell()?.get(vm) == Some(vm.builtin(Builtin::FunctionHasInstance).into());
         let is_fixed = |place: Place| !place.attributes().has(Attributes::HIDDEN);
-        plan.relies_on.push((constructor.erase(), Fact::INSTANCES));
+        plan.relies_on.push((constructor.erase(), Fact::Instances));
         if constructor.shape(vm).traits.mode != Mode::Watched {
             plan.relies_on.push((constructor.erase(), Fact::property(vm.names.symbol_has_instance)));
         }

@@ -53,6 +53,9 @@ impl Object {
     }
 
     fn set_elements_kind(&self, vm: &mut Vm, kind: ElementsKind) {
+        if vm.options.traces.elements_transitions {
+            vm.trace_elements_transition(self.gc(), kind);
+        }
         let shape = self.shape(vm).with_elements(vm, kind);
         self.set_shape(vm, shape);
     }
@@ -189,7 +192,7 @@ impl Object {
         self.downcast::<Array>().inspect(|array| array.include(index));
         if self.shape(vm).traits.mode == Mode::Watched {
             vm.elementless_prototype.set(None);
-            vm.fire(self.gc(), Fact::NO_ELEMENTS);
+            vm.fire(self.gc(), Fact::NoElements);
         } else if was_full {
             self.try_making_elements_dense(vm, table);
         }
@@ -250,7 +253,7 @@ impl Object {
     }
 
     /// The indices of the stored elements, in ascending order, with their attributes.
-    pub(super) fn element_indices(&self, vm: &Vm) -> Vec<(u32, Attributes)> {
+    pub(crate) fn element_indices(&self, vm: &Vm) -> Vec<(u32, Attributes)> {
         match self.elements_kind(vm) {
             ElementsKind::Dense { .. } => {
                 let store = self.elements(vm);

@@ -186,6 +186,10 @@ impl Object {
         unsafe { &*self.gc().as_ptr().byte_add(offset as usize).cast() }
     }
 
+    pub(crate) fn out_of_line(&self) -> Option<Gc<Store>> {
+        self.out_of_line.get()
+    }
+
     /// The out-of-line store, grown if need be to have the slot `index`.
     #[inline]
     pub(crate) fn reserve_out_of_line(&self, vm: &mut Vm, index: usize) -> Gc<Store> {

@@ -68,7 +68,7 @@ impl PropertyCell {
             if self.header.has(Self::WRITTEN) || self.peek().is_some() || !value.is_undefined() {
                 self.header.set(if self.header.has(Self::WRITTEN) { Self::MUTABLE } else { Self::WRITTEN });
             }
-            vm.fire(self.gc(), Fact::VALUE);
+            vm.fire(self.gc(), Fact::Value);
         }
         set!(vm, self.value, Some(value));
     }
@@ -373,6 +373,16 @@ impl Object {
                 .entries()
                 .for_each(|entry| visit(vm, PropertyKey::from_raw(table.key(entry)), Attributes(table.flags(entry))));
         }
+    }
+
+    /// The properties that exist so far, private ones included, in the order in which they were added.
+    pub(crate) fn named_places(&self, vm: &Vm) -> Vec<(PropertyKey, Place)> {
+        let shape = self.shape(vm);
+        let keys: Vec<PropertyKey> = match shape.traits.mode {
+            Mode::Fast => (0..shape.property_count()).map(|index| shape.descriptor(index).key).collect(),
+            _ => self.table().entries().map(|entry| PropertyKey::from_raw(self.table().key(entry))).collect(),
+        };
+        keys.into_iter().filter_map(|key| Some((key, self.place_of(vm, key)?))).collect()
     }
 
     /// Moves the fields of a fast object to a table, and leaves its shape to the caller.

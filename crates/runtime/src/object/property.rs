@@ -53,7 +53,7 @@ impl BitOr for Attributes {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Integrity {
     NonExtensible,
     Sealed,

@@ -72,7 +72,7 @@ impl TypedArray {
     /// Follows a change to the buffer.
     pub(crate) fn refresh(&self, vm: &mut Vm) {
         if self.locate() {
-            vm.fire(self.gc(), Fact::VALUE);
+            vm.fire(self.gc(), Fact::Value);
         }
     }
 

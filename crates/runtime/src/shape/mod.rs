@@ -208,7 +208,7 @@ impl Shape {
     pub(crate) fn admit(&self, vm: &mut Vm, value: Value) {
         if value.bits() < self.field_type().floor() {
             self.field_type.set(FieldType::of(value.bits()));
-            vm.fire(self.gc(), Fact::FIELD_TYPE);
+            vm.fire(self.gc(), Fact::FieldType);
         }
     }
 
@@ -216,7 +216,7 @@ impl Shape {
     #[inline]
     pub(crate) fn make_field_mutable(&self, vm: &mut Vm) {
         if self.field_is_constant.replace(false) {
-            vm.fire(self.gc(), Fact::VALUE);
+            vm.fire(self.gc(), Fact::Value);
         }
     }
 
@@ -228,7 +228,7 @@ impl Shape {
     #[inline]
     pub(crate) fn destabilize(&self, vm: &mut Vm) {
         if self.is_stable.replace(false) {
-            vm.fire(self.gc(), Fact::STABLE);
+            vm.fire(self.gc(), Fact::Stable);
         }
     }
 }

@@ -113,6 +113,18 @@ impl Shape {
         }
     }
 
+    pub(crate) fn parent(&self) -> Option<Gc<Shape>> {
+        self.origin.map(|(parent, _)| parent)
+    }
+
+    pub(crate) fn children(&self) -> Vec<(Transition, Gc<Shape>)> {
+        match &*self.transitions.borrow() {
+            Transitions::None => Vec::new(),
+            &Transitions::One(transition, child) => vec![(transition, child)],
+            Transitions::Many(map) => map.iter().map(|(&transition, &child)| (transition, child)).collect(),
+        }
+    }
+
     /// The shape before `key` was added, if that was the last thing to happen.
     pub(crate) fn before_adding(&self, key: PropertyKey) -> Option<Gc<Shape>> {
         self.origin.filter(|(_, transition)| transition.key() == Some(key)).map(|(parent, _)| parent)

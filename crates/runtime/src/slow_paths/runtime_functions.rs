@@ -151,9 +151,9 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (RecordDisposalError, &[stack, error]) => cell::<ResourceStack>(stack).record_error(vm, error),
         (DisposeResources, &[stack]) => return Ok(cell::<ResourceStack>(stack).dispose(vm)?.unwrap_or(stack)),
 
-        (CallNative, &[native, _]) => {
-            let native = vm.describe(native);
-            return Err(vm.syntax_error(format!("%{native} is not defined")));
+        (CallNative, &[native, count, a, b]) => {
+            let (native, count) = (vm.describe(native), count.to_length(vm)?);
+            return vm.run_native(&native, count as usize, &[a, b]);
         }
         _ => unreachable!("{function:?} takes {:?}", function.arguments()),
     }

@@ -156,6 +156,28 @@ impl JsString {
         }
     }
 
+    /// The two halves of a rope.
+    pub(crate) fn halves(&self) -> Option<[Gc<JsString>; 2]> {
+        self.header.has(ROPE).then(|| [self.left(), self.linked().get()])
+    }
+
+    /// The string that owns a slice's characters.
+    pub(crate) fn owner(&self) -> Option<Gc<JsString>> {
+        self.header.has(SLICE).then(|| self.linked().get())
+    }
+
+    /// At most `limit` code units, read without flattening.
+    pub(crate) fn first_units(&self, limit: usize) -> Vec<u16> {
+        let (mut units, mut pending) = (Vec::new(), vec![self.gc()]);
+        while let Some(string) = pending.pop().filter(|_| units.len() < limit) {
+            match string.halves() {
+                Some([left, right]) => pending.extend([right, left]),
+                None => units.extend((0..string.len().min(limit - units.len())).map(|at| string.flat_chars().at(at))),
+            }
+        }
+        units
+    }
+
     /// Makes a rope a slice of all of a new flat string.
     #[inline(never)]
     fn flatten(&self, vm: &mut Vm) {

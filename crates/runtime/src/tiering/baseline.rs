@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 use std::io::Write;
+use std::time::Instant;
 
 use camshaft_heap::Gc;
 use camshaft_masm::{Code, CodeSpace};
 
-use super::{Event, Tier};
+use super::Tier;
 use crate::code::FunctionCode;
 use crate::{Value, Vm};
 
 pub(super) struct BaselineCode {
-    code: Code,
+    pub(super) code: Code,
     /// Pairs of a bytecode offset and a code offset, in order.
     side_entries: Box<[(u32, u32)]>,
 }
@@ -58,18 +59,19 @@ impl Vm {
         if self.options.max_tier < Tier::Baseline {
             return;
         }
-        let (pool, vector) = (code.constants.get(), code.feedback.get());
+        let (pool, vector, started) = (code.constants.get(), code.feedback.get(), Instant::now());
         let output = camshaft_baseline::compile(&camshaft_baseline::Input {
             bytecode: code.bytecode(),
             constants: &pool.iter(0..pool.capacity()).flatten().map(Value::bits).collect::<Vec<_>>(),
             feedback: &vector.words().iter().map(Cell::get).collect::<Vec<_>>(),
             feedback_address: vector.address() as u64,
+            wants_listing: !code.source.is_builtin && self.options.listings.baseline_code.selects(|| code.name()),
         });
         let installed = self.install_machine_code(&output.code, code, Tier::Baseline);
         code.tiers.baseline.get_or_init(|| {
             installed.map(|code| Box::new(BaselineCode { code, side_entries: output.side_entries.into() }))
         });
         code.choose_entry(self);
-        self.record(|| Event::Compiled(code.name(), Tier::Baseline));
+        self.report_baseline(&code, started, output.listing);
     }
 }

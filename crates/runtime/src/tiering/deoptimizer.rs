@@ -1,6 +1,7 @@
 //! Deoptimization: rebuilding interpreter frames from an optimized one, those of inlined calls included.
 
 use std::hash::BuildHasher;
+use std::time::Instant;
 
 use camshaft_abi::calls::Stub;
 use camshaft_abi::deopt::{Exit, Location, PASSED, Reason, Representation, Site};
@@ -9,6 +10,8 @@ use camshaft_abi::value;
 use camshaft_bytecode::{Register, SlotKind};
 use camshaft_heap::Gc;
 
+use super::frame_trace::{RebuiltFrame, Translation};
+use super::reports::Bailout;
 use super::{OptimizedCode, resume};
 use crate::code::FunctionCode;
 use crate::stack::{Activation, Frame, FrameKind};
@@ -125,8 +128,10 @@ impl Vm {
         frame: Frame,
         code: Gc<OptimizedCode>,
         site: &Site,
+        bailout: Bailout,
         finish: impl FnOnce(Activation, &mut dyn FnMut(Register, Value)) -> u32,
     ) {
+        let started = self.options.traces.deoptimized_frames.then(Instant::now);
         let listed = &code.metadata().values[site.values.start as usize..site.values.end as usize];
         let values: Vec<u64> = listed.iter().map(|&(_, location)| self.read_location(frame, &code, location)).collect();
         let activations: Vec<(u32, Activation)> = code.activations_at(site, frame).collect();
@@ -134,10 +139,11 @@ impl Vm {
 
         self.tiering.image.clear();
         let mut image = Image { outermost: frame, words: &mut self.tiering.image };
-        let (mut pointer, mut next) = (frame.address(), 0);
+        let (mut pointer, mut next, mut rebuilt) = (frame.address(), 0, Vec::new());
         for &(index, activation) in activations.iter().rev() {
             let (function, bytecode) = (code.metadata().functions[index as usize], activation.code.bytecode());
             let (mut callee, mut word) = (frame.word(frame::CALLEE).get(), frame.word(frame::ARGUMENT_WORD).get());
+            let first = next;
             if function.caller.is_some() {
                 let passed = &values[next..][..2 + function.argument_count as usize];
                 pointer = image.push_call(pointer, return_address, passed, bytecode.parameter_count);
@@ -158,11 +164,16 @@ impl Vm {
                 image.write_register(pointer, bytecode.register_at(register.into()), values[next]);
                 next += 1;
             }
+            rebuilt.extend(started.map(|_| RebuiltFrame { activation, pointer, inputs: first..next }));
         }
         let innermost = activations[0].1;
         let offset = finish(innermost, &mut |register, value| image.write_register(pointer, register, value.bits()));
         image.words.reverse();
         self.resume_at(pointer, innermost.code, offset);
+        if let Some(started) = started {
+            Translation { vm: self, outermost: frame, listed, values: &values, frames: &rebuilt }
+                .print(bailout, offset, started);
+        }
         self.context.resume.image = self.tiering.image.as_ptr().expose_provenance();
         self.context.resume.image_size = 8 * self.tiering.image.len();
     }
@@ -172,7 +183,8 @@ impl Vm {
         let (frame, code) = self.abandon_top_frame();
         let Exit { site, reason, is_hoisted } = &code.metadata().exits[exit as usize];
         let (_, innermost) = code.activations_at(site, frame).next().expect("a site is in some function");
-        self.trace_deopt(code.owner, *reason, innermost);
+        let bailout = Bailout::Eager(exit, *reason);
+        self.report_bailout(&code, frame, bailout, innermost);
         match reason {
             Reason::Stress => self.context.deopt_countdown = self.options.deopt_interval.unwrap_or(0).into(),
             Reason::Interrupt => {}
@@ -181,7 +193,7 @@ impl Vm {
                 code.discard(self);
             }
         }
-        self.rebuild_frames(frame, code, site, |activation, _| activation.offset);
+        self.rebuild_frames(frame, code, site, bailout, |activation, _| activation.offset);
         self.poll_interrupt()
     }
 
@@ -189,12 +201,19 @@ impl Vm {
     pub(crate) fn deoptimize_after_call(&mut self, result: Option<Value>) -> Completion<()> {
         let (frame, code) = self.abandon_top_frame();
         let call = &code.metadata().calls[frame.position() as usize];
+        let bailout = if code.is_valid.get() { Bailout::Threw } else { Bailout::Invalidated };
+        code.activations(frame).take(1).for_each(|innermost| self.report_bailout(&code, frame, bailout, innermost));
         let receiver = || frame.value(-(code.frame_size() as i32));
-        self.rebuild_frames(frame, code, &call.site, |activation, write| match result.filter(|_| call.completes) {
-            Some(result) => {
-                resume::complete(activation.code.bytecode().instruction_at(activation.offset), result, receiver, write)
+        self.rebuild_frames(frame, code, &call.site, bailout, |activation, write| {
+            match result.filter(|_| call.completes) {
+                Some(result) => resume::complete(
+                    activation.code.bytecode().instruction_at(activation.offset),
+                    result,
+                    receiver,
+                    write,
+                ),
+                None => activation.offset,
             }
-            None => activation.offset,
         });
         result.map(|_| ()).ok_or(Throw(()))
     }

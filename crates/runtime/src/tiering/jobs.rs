@@ -14,6 +14,15 @@ use super::{Event, MAX_SETBACKS, OptimizedCode, Tier};
 use crate::watchpoints::{Dependent, Fact, Watchpoint};
 use crate::{Function, Header, Vm};
 
+/// Why a function is optimized.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Motive {
+    HotFunction,
+    HotLoop,
+    Always,
+    Requested,
+}
+
 /// What a job shares with the thread that compiles it.
 pub(super) struct Task {
     snapshot: Snapshot,
@@ -80,6 +89,7 @@ struct Job {
     cells: Vec<Gc<Header>>,
     /// Where in the log of broken facts the job started.
     started_at: usize,
+    snapshot_took: Duration,
 }
 
 #[derive(Default)]
@@ -120,8 +130,10 @@ impl Jobs {
 
 impl Vm {
     /// Starts compiling a function, for entry at its start or at the loop `head` of the top frame.
-    pub(super) fn optimize(&mut self, function: Gc<Function>, head: Option<u32>) {
-        let code = OptimizedCode::new(self, function.code, head);
+    pub(super) fn optimize(&mut self, function: Gc<Function>, head: Option<u32>, motive: Motive) {
+        let (code, started) = (OptimizedCode::new(self, function.code, head), Instant::now());
+        let is_concurrent = self.options.concurrent && matches!(motive, Motive::HotFunction | Motive::HotLoop);
+        self.report_start(&code, motive, is_concurrent);
         let Taken { snapshot, watchpoints, cells } = self.take_snapshot(function, code);
         let jobs = &mut self.tiering.jobs;
         let task = Arc::new(Task {
@@ -130,9 +142,10 @@ impl Vm {
             any_finished: jobs.any_finished.clone(),
             result: Mutex::new(None),
         });
-        jobs.running.push(Job { task: task.clone(), code, watchpoints, cells, started_at: jobs.broken.len() });
+        let (started_at, snapshot_took) = (jobs.broken.len(), started.elapsed());
+        jobs.running.push(Job { task: task.clone(), code, watchpoints, cells, started_at, snapshot_took });
         function.code.tiers.task.replace(Some(task.clone()));
-        if !(self.options.concurrent && !self.options.always_optimize && task.submit()) {
+        if !(is_concurrent && task.submit()) {
             task.run();
             self.install_finished_jobs();
         }
@@ -151,9 +164,7 @@ impl Vm {
                 Err(panic) if cfg!(debug_assertions) => resume_unwind(panic),
                 // The lower tiers give the same results.
                 Ok(None) | Err(_) => {
-                    if self.options.traces.optimization {
-                        println!("[aborted optimizing <JSFunction {}>]", job.code.owner.name());
-                    }
+                    self.report_abort(&job.code, "the compiler gave up");
                     job.code.owner.tiers.setbacks.set(MAX_SETBACKS);
                 }
             }
@@ -169,16 +180,18 @@ impl Vm {
     }
 
     fn install(&mut self, job: &Job, output: Output, took: Duration) {
-        let (code, owner) = (job.code, job.code.owner);
+        let (code, owner, started) = (job.code, job.code.owner, Instant::now());
         let used: Vec<Watchpoint> =
             output.assumptions.iter().map(|assumption| job.watchpoints[assumption.0 as usize]).collect();
-        if let Some(listing) = &output.listing {
-            println!("[optimized graph for function: {}]\n{listing}", owner.name());
-        }
-        if !self.tiering.jobs.still_holds(job, &used) {
+        output.graph_listing.inspect(|listing| println!("[optimized graph for function: {}]\n{listing}", owner.name()));
+        if owner.tiers.is_never_optimized.get() {
+            return self.report_abort(&code, "it was marked never to be optimized");
+        } else if !self.tiering.jobs.still_holds(job, &used) {
+            self.report_abort(&code, "an assumption stopped holding while it was compiled");
             return owner.tiers.setbacks.update(|count| count.saturating_add(1));
         }
         let Some(machine_code) = self.install_machine_code(&output.code, owner, Tier::Optimized) else {
+            self.report_abort(&code, "the system refused executable memory");
             return owner.tiers.setbacks.set(MAX_SETBACKS);
         };
 
@@ -198,13 +211,6 @@ impl Vm {
             owner.choose_entry(self);
             self.record(|| Event::Compiled(owner.name(), Tier::Optimized));
         }
-        if self.options.traces.optimization {
-            let (name, entry, size) =
-                (owner.name(), if code.loop_head.is_some() { " OSR" } else { "" }, output.code.len());
-            println!(
-                "[completed optimizing <JSFunction {name}>{entry} - took {:.3} ms, {size} bytes]",
-                took.as_secs_f64() * 1000.0
-            );
-        }
+        self.report_completion(&code, [job.snapshot_took, took, started.elapsed()], output.code_listing);
     }
 }

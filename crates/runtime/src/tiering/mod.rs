@@ -2,8 +2,11 @@
 
 mod baseline;
 mod deoptimizer;
+mod frame_trace;
 mod jobs;
 mod optimized;
+mod reports;
+mod requests;
 mod resume;
 mod snapshot;
 
@@ -11,7 +14,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use camshaft_abi::calls::Stub;
-use camshaft_abi::deopt::Reason;
 use camshaft_abi::feedback::ENTRY_COST;
 use camshaft_abi::frame;
 use camshaft_heap::{Gc, Trace, Tracer, stack_address};
@@ -19,8 +21,9 @@ use camshaft_masm::CodeSpace;
 
 use baseline::BaselineCode;
 use deoptimizer::Failure;
-use jobs::{Jobs, Task};
-pub(crate) use optimized::OptimizedCode;
+use jobs::{Jobs, Motive, Task};
+pub(crate) use optimized::{Invalidation, OptimizedCode};
+pub use reports::Event;
 
 use crate::code::FunctionCode;
 use crate::feedback::FeedbackVector;
@@ -35,17 +38,6 @@ pub enum Tier {
     Optimized,
 }
 
-/// Something that happened to a function, by its name.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub enum Event {
-    Compiled(String, Tier),
-    /// Optimized code for entry at a loop.
-    CompiledLoop(String),
-    Deoptimized(String, &'static str),
-    /// An assumption of its optimized code stopped holding.
-    Invalidated(String),
-}
-
 /// What a runtime keeps for tiering.
 #[derive(Default)]
 pub(crate) struct Tiering {
@@ -53,6 +45,8 @@ pub(crate) struct Tiering {
     /// All installed optimized code, held weakly.
     optimized: Vec<Gc<OptimizedCode>>,
     jobs: Jobs,
+    /// How many have been started.
+    optimizations: u32,
     /// The frames that a deoptimization has rebuilt, until they are copied to the stack.
     image: Vec<u64>,
     events: Vec<Event>,
@@ -83,6 +77,10 @@ pub(crate) struct Tiers {
     is_inlining_candidate: OnceCell<bool>,
     /// How often optimized code was thrown away.
     setbacks: Cell<u8>,
+    /// What the natives have asked for.
+    is_marked_for_next_call: Cell<bool>,
+    is_marked_for_next_loop: Cell<bool>,
+    is_never_optimized: Cell<bool>,
     failures: RefCell<Vec<Failure>>,
     /// What each parameter was at the polls: the value profile.
     parameters: RefCell<Vec<camshaft_abi::feedback::Seen>>,
@@ -103,14 +101,19 @@ const MAX_SETBACKS: u8 = 24;
 /// Larger functions stay in the baseline JIT.
 const MAX_OPTIMIZED_BYTECODE: usize = 250_000;
 const MAX_OPTIMIZED_REGISTERS: usize = 2_000;
+
 impl FunctionCode {
     pub(crate) fn name(&self) -> String {
         self.literal.name.to_string()
     }
 
     fn can_be_optimized(&self, vm: &Vm) -> bool {
+        self.tiers.setbacks.get() < MAX_SETBACKS && self.suits_optimizer(vm)
+    }
+
+    fn suits_optimizer(&self, vm: &Vm) -> bool {
         vm.options.max_tier == Tier::Optimized
-            && self.tiers.setbacks.get() < MAX_SETBACKS
+            && !self.tiers.is_never_optimized.get()
             && self.bytecode().code.len() <= MAX_OPTIMIZED_BYTECODE
             && self.bytecode().register_count() <= MAX_OPTIMIZED_REGISTERS
             && self.tiers.baseline.get().is_none_or(Option::is_some)
@@ -119,7 +122,9 @@ impl FunctionCode {
     /// A compilation costs in proportion to the function's size, and so must the work that earns it.
     fn reset_budget(&self, vm: &Vm) {
         let (tiers, size) = (&self.tiers, self.bytecode().code.len().min(1 << 20) as i32);
-        self.feedback.get().budget.set(if vm.options.always_optimize && self.can_be_optimized(vm) {
+        let is_urgent =
+            tiers.is_marked_for_next_loop.get() || (vm.options.always_optimize && self.can_be_optimized(vm));
+        let budget = if is_urgent {
             ENTRY_COST
         } else if tiers.baseline.get().is_none() && vm.options.max_tier >= Tier::Baseline {
             BASELINE_BUDGET + size / 2
@@ -129,14 +134,16 @@ impl FunctionCode {
             (OPTIMIZER_BUDGET + 4 * size) << (tiers.setbacks.get() / 3)
         } else {
             IDLE_BUDGET
-        });
+        };
+        self.feedback.get().budget.set(if vm.options.jit_fuzzing { ENTRY_COST.max(budget / 16) } else { budget });
     }
 
     /// Points the entry at the best code that the function has.
     fn choose_entry(&self, vm: &Vm) {
         let optimized = self.tiers.optimized.get().map(|code| code.entry());
         let baseline = self.baseline().map(BaselineCode::entry);
-        self.entry.set(optimized.or(baseline).unwrap_or(vm.context.stubs[Stub::InterpreterEntry as usize]));
+        let poll = self.tiers.is_marked_for_next_call.get().then(|| vm.context.stubs[Stub::PollEntry as usize]);
+        self.entry.set(poll.or(optimized).or(baseline).unwrap_or(vm.context.stubs[Stub::InterpreterEntry as usize]));
     }
 
     fn loop_entry(&self, head: u32) -> Option<Gc<OptimizedCode>> {
@@ -145,15 +152,11 @@ impl FunctionCode {
 }
 
 impl Vm {
-    fn record(&mut self, event: impl FnOnce() -> Event) {
-        if self.options.record_events {
-            self.tiering.events.push(event());
-        }
-    }
-
-    /// What has been recorded since the last call.
-    pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.tiering.events)
+    fn link(&mut self, code: Gc<FunctionCode>) -> Completion<()> {
+        self.check_stack()?;
+        code.link(self)?;
+        self.record(|| Event::Compiled(code.name(), Tier::Interpreter));
+        Ok(())
     }
 
     /// What a function's entry cannot do itself: the first call, a stack overflow, an interrupt, a spent budget.
@@ -161,9 +164,7 @@ impl Vm {
         let code = function.code;
         let is_first_call = !code.is_linked();
         if is_first_call {
-            self.check_stack()?;
-            code.link(self)?;
-            self.record(|| Event::Compiled(code.name(), Tier::Interpreter));
+            self.link(code)?;
         }
         let frame_size =
             code.frame_size.get().max(code.tiers.optimized.get().map_or(0, |optimized| optimized.frame_size()));
@@ -175,8 +176,13 @@ impl Vm {
         let (options, vector) = (&self.options, code.feedback.get());
         let needs_vector = options.always_baseline
             || options.always_optimize
+            || options.natives_syntax
             || code.bytecode().feedback_words > FeedbackVector::SCRATCH_WORDS;
-        if is_first_call && !needs_vector {
+        if code.tiers.is_marked_for_next_call.take() {
+            code.sample_parameters(self.top_frame());
+            code.choose_entry(self);
+            self.optimize(function, None, Motive::Requested);
+        } else if is_first_call && !needs_vector {
             vector.budget.set(ENTRY_COST);
         } else if is_first_call || vector.budget.get() < 0 {
             code.sample_parameters(self.top_frame());
@@ -191,9 +197,10 @@ impl Vm {
         let (function, head) = (frame.function(), frame.instruction().target().expect("a loop has a head"));
         let code = function.code;
         // A frame that started on the scratch vector only has to move to the one that a later call made.
-        if code.feedback.get().is_scratch()
-            || !matches!(frame.kind(), FrameKind::Bytecode(vector) if vector.is_scratch())
-        {
+        let is_behind = matches!(frame.kind(), FrameKind::Bytecode(vector) if vector != code.feedback.get());
+        if code.tiers.is_marked_for_next_loop.take() && code.loop_entry(head).is_none() {
+            self.optimize(function, Some(head), Motive::Requested);
+        } else if !is_behind {
             self.tier_up(function, Some(head));
         }
         frame.word(frame::OWNER).set(code.feedback.get().address() as u64);
@@ -202,6 +209,7 @@ impl Vm {
             frame.address() - optimized.frame_size() as usize >= self.context.true_stack_limit
         };
         if let Some(optimized) = code.loop_entry(head).filter(fits) {
+            self.report_loop_entry(&optimized);
             self.context.resume.target = optimized.entry();
         }
         Ok(())
@@ -223,24 +231,17 @@ impl Vm {
             // A function that keeps being called is worth more than one of its loops, which may end at any time.
             let is_called_again = code.feedback.get().invocation_count.get() > 1 && !self.options.always_optimize;
             let wanted_loop = head.filter(|&head| code.loop_entry(head).is_none());
+            let motive = match head {
+                _ if self.options.always_optimize => Motive::Always,
+                Some(_) => Motive::HotLoop,
+                None => Motive::HotFunction,
+            };
             if tiers.optimized.get().is_none() && (head.is_none() || is_called_again) {
-                self.optimize(function, None);
+                self.optimize(function, None, motive);
             } else if wanted_loop.is_some() {
-                self.optimize(function, wanted_loop);
+                self.optimize(function, wanted_loop, motive);
             }
         }
         code.reset_budget(self);
-    }
-
-    fn trace_deopt(&mut self, code: Gc<FunctionCode>, reason: Reason, at: crate::stack::Activation) {
-        self.record(|| Event::Deoptimized(code.name(), reason.as_str()));
-        if self.options.traces.deoptimization {
-            let (name, reason, instruction) =
-                (code.name(), reason.as_str(), at.code.bytecode().instruction_at(at.offset));
-            println!(
-                "[bailout (kind: deopt-eager, reason: {reason}): deoptimizing <JSFunction {name}> at <{}>, {instruction}]",
-                at.location()
-            );
-        }
     }
 }

@@ -8,10 +8,18 @@ use camshaft_abi::deopt::{Metadata, Site};
 use camshaft_heap::{Gc, Trace, Tracer};
 use camshaft_masm::Code;
 
-use super::{Event, Tiering};
+use super::Tiering;
 use crate::code::FunctionCode;
 use crate::stack::{Activation, Frame, FrameKind};
+use crate::watchpoints::Watchpoint;
 use crate::{HeapCell, Vm};
+
+/// Why code is thrown away although none of its guards has failed.
+#[derive(Clone, Copy)]
+pub(crate) enum Invalidation {
+    Broken(Watchpoint),
+    Requested,
+}
 
 /// It is allocated before it is compiled, since its frames hold its address.
 #[repr(C)]
@@ -45,7 +53,8 @@ impl Trace for OptimizedCode {
 
 impl OptimizedCode {
     pub(super) fn new(vm: &mut Vm, owner: Gc<FunctionCode>, loop_head: Option<u32>) -> Gc<OptimizedCode> {
-        let header = Header::new(CellType::OptimizedCode, 0, 0);
+        let header = Header::new(CellType::OptimizedCode, vm.tiering.optimizations, 0);
+        vm.tiering.optimizations = vm.tiering.optimizations.wrapping_add(1);
         let code = vm.allocate(OptimizedCode {
             header,
             owner,
@@ -55,6 +64,15 @@ impl OptimizedCode {
         });
         vm.heap.tenure(code);
         code
+    }
+
+    /// How many optimizations its runtime had started before it.
+    pub(super) fn id(&self) -> u32 {
+        self.header.word.get()
+    }
+
+    pub(super) fn machine_code(&self) -> &Code {
+        &self.installed().code
     }
 
     fn installed(&self) -> &Compiled {
@@ -116,13 +134,10 @@ impl OptimizedCode {
         }
     }
 
-    /// [`OptimizedCode::discard`], because something that the code assumed has stopped holding.
-    pub(crate) fn invalidate(&self, vm: &mut Vm) {
+    /// [`OptimizedCode::discard`], for a cause outside the code.
+    pub(crate) fn invalidate(&self, vm: &mut Vm, cause: Invalidation) {
         if self.is_valid.get() {
-            vm.record(|| Event::Invalidated(self.owner.name()));
-            if vm.options.traces.deoptimization {
-                println!("[marking dependent code of <JSFunction {}> for deoptimization]", self.owner.name());
-            }
+            vm.report_invalidation(self, cause);
         }
         self.discard(vm);
     }

@@ -81,7 +81,8 @@ impl Vm {
                 .map_or_else(|| code.tiers.parameters.borrow().clone(), |_| self.register_profile(code)),
             owner: owner.address() as u64,
             is_stressed: self.options.deopt_interval.is_some(),
-            wants_listing: self.options.listings.ir.selects(|| function.code.name()),
+            wants_graph_listing: self.options.listings.ir.selects(|| code.name()),
+            wants_code_listing: self.options.listings.optimized_code.selects(|| code.name()),
             ..Snapshot::default()
         };
         let taken = Taken { snapshot, watchpoints: Vec::new(), cells: Vec::new() };
@@ -97,7 +98,7 @@ impl Vm {
         taker.taken.snapshot.empty_string = taker.cell(taker.vm.empty_string().erase());
         if code.has_one_closure() {
             taker.taken.snapshot.closure =
-                Some(Assumed(taker.cell(function.erase()), Some(taker.assumption(code, Fact::VALUE))));
+                Some(Assumed(taker.cell(function.erase()), Some(taker.assumption(code, Fact::Value))));
         }
         taker.function(code, Some(function), code.has_one_closure(), Vec::new(), 1.0);
         taker.taken
@@ -144,7 +145,7 @@ impl Taker<'_> {
                 facts::Instances {
                     header: shape.header_bits(0),
                     size: shape.instance_size(),
-                    holds: self.assumption(function, Fact::INSTANCES),
+                    holds: self.assumption(function, Fact::Instances),
                 }
             });
             let is_base_constructor = function.flags().has(BASE_CONSTRUCTOR);
@@ -159,7 +160,7 @@ impl Taker<'_> {
         } else if let Some(property) = downcast::<PropertyCell>(cell) {
             let constant = property.peek().filter(|_| !property.is_mutable());
             Detail::PropertyCell(
-                constant.map(|value| Assumed(self.value(value), Some(self.assumption(property, Fact::VALUE)))),
+                constant.map(|value| Assumed(self.value(value), Some(self.assumption(property, Fact::Value)))),
             )
         } else if let Some(accessor) = downcast::<Accessor>(cell) {
             let [getter, setter] =
@@ -179,7 +180,7 @@ impl Taker<'_> {
             Detail::TypedArray {
                 data: array.bytes().as_ptr().addr() as u64,
                 length: array.length() as u32,
-                holds: self.assumption(array, Fact::VALUE),
+                holds: self.assumption(array, Fact::Value),
             }
         } else {
             downcast::<JsString>(cell).map_or(Detail::None, |string| Detail::String { length: string.len() as u32 })
@@ -206,9 +207,9 @@ impl Taker<'_> {
                 facts::Shape {
                     cell_type: traits.cell_type,
                     elements: traits.elements,
-                    is_stable: shape.is_stable().then(|| self.assumption(shape, Fact::STABLE)),
+                    is_stable: shape.is_stable().then(|| self.assumption(shape, Fact::Stable)),
                     inherits_no_elements: is_plain_array
-                        .then(|| chain().map(|each| self.assumption(each, Fact::NO_ELEMENTS)).collect()),
+                        .then(|| chain().map(|each| self.assumption(each, Fact::NoElements)).collect()),
                 }
             }
             (ShapeId::STRING, _) => primitive(CellType::String),
@@ -221,8 +222,8 @@ impl Taker<'_> {
     fn field(&mut self, shape: Gc<Shape>, index: u32) -> facts::Field {
         let descriptor = shape.descriptor(index);
         let (owner, holds) = (descriptor.owner, descriptor.owner.field_type());
-        let widens = (holds != FieldType::Any).then(|| self.assumption(owner, Fact::FIELD_TYPE));
-        let is_constant = owner.field_is_constant().then(|| self.assumption(owner, Fact::VALUE));
+        let widens = (holds != FieldType::Any).then(|| self.assumption(owner, Fact::FieldType));
+        let is_constant = owner.field_is_constant().then(|| self.assumption(owner, Fact::Value));
         facts::Field { key: descriptor.key.raw().bits(), holds: Assumed(holds, widens), is_constant }
     }
 
@@ -242,7 +243,7 @@ impl Taker<'_> {
     fn feedback(&mut self, code: Gc<FunctionCode>, index: FeedbackSlot, kind: SlotKind) -> Option<Feedback> {
         let vector = code.feedback.get();
         let slot: Slot = vector.slot(index);
-        let holds = |taker: &mut Self| taker.assumption(vector, Fact::feedback(index));
+        let holds = |taker: &mut Self| taker.assumption(vector, Fact::Feedback(index));
         let first = Some(slot.word(0).get()).filter(|&word| word != 0)?;
         Some(match kind {
             SlotKind::BinaryOp | SlotKind::Compare | SlotKind::Reached => Feedback::Seen(Seen::of_slot(first)),
@@ -255,7 +256,7 @@ impl Taker<'_> {
             }
             SlotKind::Global => {
                 let cell = slot.cell(0).and_then(downcast::<PropertyCell>).filter(|cell| cell.peek().is_some())?;
-                Feedback::Global { cell: self.cell(cell.erase()), stays: self.assumption(cell, Fact::STABLE) }
+                Feedback::Global { cell: self.cell(cell.erase()), stays: self.assumption(cell, Fact::Stable) }
             }
             SlotKind::LoadElement | SlotKind::StoreElement if slot.cell(ONLY_NAME).is_some() => {
                 let name = self.cell(slot.cell(ONLY_NAME)?);
@@ -436,7 +437,7 @@ impl Taker<'_> {
 
     fn scope_slot(&mut self, scope: Gc<Scope>, slot: u32) -> Option<Value> {
         let (value, is_watched) = scope.constant(slot)?;
-        let constant = Assumed(self.value(value), is_watched.then(|| self.assumption(scope, Fact::scope_slot(slot))));
+        let constant = Assumed(self.value(value), is_watched.then(|| self.assumption(scope, Fact::ScopeSlot(slot))));
         self.taken.snapshot.constants.insert((scope.address() as u64, Place::ScopeSlot(slot)), constant);
         Some(value)
     }
@@ -456,7 +457,7 @@ impl Taker<'_> {
             RuntimeFunction::GetHomeObject => internal(vm.names.home_object)?,
             RuntimeFunction::GetFieldInitializer => internal(vm.names.field_initializer)?,
             RuntimeFunction::GetPrototypeOf => {
-                assumptions.push(self.assumption(subject, Fact::PROTOTYPE));
+                assumptions.push(self.assumption(subject, Fact::Prototype));
                 subject.prototype(vm)?.into()
             }
             RuntimeFunction::GetSuper => {
@@ -471,7 +472,7 @@ impl Taker<'_> {
                 })?;
                 let cell =
                     place.cell().filter(|cell| !cell.is_mutable() && !place.attributes().has(Attributes::ACCESSOR))?;
-                assumptions.push(self.assumption(cell, Fact::VALUE));
+                assumptions.push(self.assumption(cell, Fact::Value));
                 cell.peek()?
             }
             _ => return None,
@@ -491,7 +492,7 @@ impl Taker<'_> {
         let entry = slot.cached(self.vm, opcode.slot_kind()?, shape.id(), line)?;
         self.instances.insert(first, entry.new_shape);
         if slot.is_megamorphic() {
-            let (vm, fact) = (self.vm, Fact::property_with_bits(key));
+            let (vm, fact) = (self.vm, Fact::Property(key));
             let chain = std::iter::successors(shape.traits.prototype, |each| each.prototype(vm));
             let known = (self.case(entry), chain.map(|prototype| self.assumption(prototype, fact)).collect());
             self.taken.snapshot.megamorphic.insert((opcode, shape.id(), key), known);
@@ -578,6 +579,7 @@ impl Taker<'_> {
         if is_within_reach
             && self.callers.iter().all(|caller| caller.realm == code.realm)
             && !code.feedback.get().is_scratch()
+            && !code.tiers.is_never_optimized.get()
             && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)
             && *code.tiers.is_inlining_candidate.get_or_init(|| inlining::is_candidate(code.bytecode()))
         {

@@ -1,0 +1,7 @@
+function add(x, y) {
+  return x + y;
+}
+function unused() {
+  return "never compiled";
+}
+print(add(1, 2));
