@@ -2,7 +2,6 @@
 
 mod case;
 mod known;
-mod pool;
 mod suite;
 mod worker;
 
@@ -39,31 +38,26 @@ pub struct Arguments {
     switches: Switches,
 }
 
-enum Outcome {
-    Passed,
-    Skipped,
-    Failed(String),
-}
-
 pub fn run(arguments: &Arguments) -> io::Result<ExitCode> {
     let suite = Suite::locate()?;
     if arguments.worker {
         return worker::serve(&suite, arguments).map(|()| ExitCode::SUCCESS);
     }
     let tests: Vec<String> = suite.list(&arguments.paths)?.into_iter().step_by(arguments.every.get()).collect();
-    let outcomes = pool::run(&tests, arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?)?;
+    let replies = crate::pool::run(&tests, arguments.jobs)?;
 
     let mut known = KnownFailures::read()?;
     let (mut passed, mut failed, mut surprises) = (0, 0, 0);
-    for (test, outcome) in outcomes {
-        if let Outcome::Failed(message) = outcome {
+    for (test, reply) in tests.iter().zip(replies) {
+        let message = reply.unwrap_or_else(|status| format!("crashed or hung ({status})"));
+        if ![worker::PASSED, worker::SKIPPED].contains(&&*message) {
             failed += 1;
             if known.add(test, &message) {
                 surprises += 1;
                 println!("FAIL {test}: {message}");
             }
         } else {
-            passed += usize::from(matches!(outcome, Outcome::Passed));
+            passed += usize::from(message == worker::PASSED);
             if known.remove(test) {
                 surprises += 1;
                 println!("FIXED {test}");
