@@ -21,6 +21,7 @@ mod listing;
 mod memory;
 mod operand;
 mod operation;
+mod vector;
 mod x64;
 
 pub use label::{Assembled, Label};
@@ -29,4 +30,5 @@ pub use memory::{Code, CodeSpace};
 pub use operand::Width::{W32, W64};
 pub use operand::{Fpr, Gpr, Mem, Size, Src, Width};
 pub use operation::{Alu, Cond, FloatCond, FloatOp, FloatUnary, Shift, Test};
+pub use vector::{Lane, VECTOR_BYTES, VectorOp, VectorSrc};
 pub use x64::{Masm, regs};

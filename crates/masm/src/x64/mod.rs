@@ -8,6 +8,7 @@ mod integer;
 mod layout;
 mod moves;
 pub mod regs;
+mod vector;
 
 use crate::label::Note;
 use crate::{Assembled, Label};
@@ -71,6 +72,11 @@ impl Masm {
     pub fn align(&mut self, bytes: u32) {
         assert!(bytes.is_power_of_two());
         self.defer(layout::Deferred::Align(bytes));
+    }
+
+    /// Embeds bytes for the code to read.
+    pub fn data(&mut self, bytes: &[u8]) {
+        self.code.extend_from_slice(bytes);
     }
 
     /// Panics if a label is used but not bound.
