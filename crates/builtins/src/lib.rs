@@ -40,6 +40,11 @@ use camshaft_runtime::{Builtin, BuiltinObject, CORE_CLASSES, Library, with_class
 
 use binary::typed_kinds;
 
+pub use binary::DataView;
+pub use date::Date;
+pub use iteration::Yields;
+pub use keyed::CollectionIterator;
+
 pub static LIBRARY: Library = Library {
     classes: {
         let classes = with_class::<array::ArrayIterator>(CORE_CLASSES);
@@ -47,13 +52,13 @@ pub static LIBRARY: Library = Library {
         let classes = with_class::<stack_trace::CallSite>(classes);
         let classes = with_class::<string::StringIterator>(classes);
         let classes = with_class::<regexp::RegExpStringIterator>(classes);
-        let classes = with_class::<binary::DataView>(classes);
-        let classes = with_class::<keyed::CollectionIterator>(classes);
+        let classes = with_class::<DataView>(classes);
+        let classes = with_class::<CollectionIterator>(classes);
         let classes = with_class::<weak_ref::WeakRef>(classes);
         let classes = with_class::<iteration::IteratorHelper>(classes);
         let classes = with_class::<iteration::WrappedIterator>(classes);
         let classes = with_class::<json::RawJson>(classes);
-        with_class::<date::Date>(classes)
+        with_class::<Date>(classes)
     },
     object,
     new_state: || Box::new(state::State::default()),

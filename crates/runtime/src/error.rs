@@ -110,7 +110,8 @@ impl Vm {
         Throw(())
     }
 
-    pub(crate) fn terminate(&mut self) -> Throw {
+    /// Ends the script, past every `catch` and `finally`.
+    pub fn terminate(&mut self) -> Throw {
         self.thrown = Thrown {
             value: None,
             activations: self.visible_activations().take(REPORTED_CALLS).collect(),
@@ -194,7 +195,7 @@ impl Vm {
     }
 
     /// An own or inherited data property, found without running any JavaScript.
-    pub(crate) fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
+    pub fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
         loop {
             match object.stored_property(self, key) {
                 Some(property) => return property.as_data(),
@@ -203,7 +204,7 @@ impl Vm {
         }
     }
 
-    pub(crate) fn peek_string(&mut self, object: Gc<Object>, key: PropertyKey) -> Option<Gc<JsString>> {
+    pub fn peek_string(&mut self, object: Gc<Object>, key: PropertyKey) -> Option<Gc<JsString>> {
         self.peek(object, key)?.as_string()
     }
 

@@ -5,7 +5,9 @@ use camshaft_heap::Gc;
 
 use crate::feedback::Slot;
 use crate::object::{Addition, Place, PropertyCell};
-use crate::{Attributes, Builtin, Completion, Object, Property, PropertyDescriptor, PropertyKey, Throw, Value, Vm};
+use crate::{
+    Attributes, Builtin, Completion, Keys, Object, Property, PropertyDescriptor, PropertyKey, Throw, Value, Vm,
+};
 
 impl Vm {
     /// The object that has the variable or may inherit it, and where, if it is an own property.
@@ -19,6 +21,20 @@ impl Vm {
             self.builtin(Builtin::Global)
         };
         (holder, holder.find_named(self, name))
+    }
+
+    /// The names of the scripts' `let`, `const` and `class` bindings.
+    pub fn global_lexical_names(&mut self) -> Keys {
+        self.global_lexicals().named_keys(self)
+    }
+
+    /// The value of a global variable, if it has one that can be read without running JavaScript.
+    pub fn peek_global(&mut self, name: PropertyKey) -> Option<Value> {
+        let (holder, place) = self.find_global(name);
+        match place.filter(|place| !place.attributes().has(Attributes::ACCESSOR)).and_then(Place::cell) {
+            Some(cell) => cell.get(self),
+            None => self.peek(holder, name),
+        }
     }
 
     fn not_defined(&mut self, name: PropertyKey) -> Throw {

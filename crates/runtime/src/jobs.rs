@@ -1,5 +1,6 @@
 //! The queue of jobs that run once the script has ended, and the rejections that nothing has handled.
 
+use std::any::Any;
 use std::collections::VecDeque;
 
 use camshaft_heap::{Gc, Trace, Tracer};
@@ -18,11 +19,16 @@ pub(crate) enum Job {
     },
 }
 
+/// What the host keeps from one job to the next, such as its timers. It is a root, and moves between threads with its
+/// runtime.
+pub trait HostState: Any + Trace {}
+
 #[derive(Default)]
 pub(crate) struct Jobs {
     queue: VecDeque<Job>,
     /// Promises that had no handler when they were rejected, oldest first.
     rejected: Vec<Gc<Promise>>,
+    host: Option<Box<dyn HostState>>,
 }
 
 impl Jobs {
@@ -43,6 +49,7 @@ impl Jobs {
 impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         self.rejected.trace(tracer);
+        self.host.iter().for_each(|host| host.trace(tracer));
         for job in &self.queue {
             match *job {
                 Job::React(reaction, Ok(value) | Err(value)) => {
@@ -56,6 +63,12 @@ impl Trace for Jobs {
 }
 
 impl Vm {
+    /// The host's state, which is made on first use.
+    pub fn host_state<T: HostState + Default>(&mut self) -> &mut T {
+        let state = self.jobs.host.get_or_insert_with(|| Box::new(T::default()));
+        (&mut **state as &mut dyn Any).downcast_mut().expect("the host has one type of state")
+    }
+
     /// Runs jobs until there are none. A termination drops those that remain.
     pub fn run_jobs(&mut self) -> Completion<()> {
         while let Some(job) = self.next_job()? {

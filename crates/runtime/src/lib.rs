@@ -73,6 +73,7 @@ pub use interrupt::InterruptHandle;
 pub use iteration::{
     AsyncFromSyncIterator, Iterable, IteratorRecord, create_iterator_result, iterator_result, require_iterator_result,
 };
+pub use jobs::HostState;
 pub use key::{PropertyKey, Symbol};
 pub use keyed::{Collection, CollectionKind};
 pub use library::{Builtin, BuiltinObject, Definition, Library, LibraryState, Name};

@@ -212,13 +212,20 @@ impl BuiltinObject {
                 Object::with_shape(vm, shape)
             }
         };
-        object.make_watched(vm);
-        object.reserve_properties(vm, self.properties.len());
-        for definition in self.properties {
-            let (key, cell) = (definition.name.key(vm), PropertyCell::new(vm, None, Some(definition)));
-            object.add_cell(vm, key, cell, definition.attributes);
-        }
+        object.define_lazily(vm, self.properties);
         object
+    }
+}
+
+impl Object {
+    /// Adds properties that the object does not have yet. Each value is made in the realm that first reads it.
+    pub fn define_lazily(&self, vm: &mut Vm, definitions: &'static [Definition]) {
+        self.make_watched(vm);
+        self.reserve_properties(vm, definitions.len());
+        for definition in definitions {
+            let (key, cell) = (definition.name.key(vm), PropertyCell::new(vm, None, Some(definition)));
+            self.add_cell(vm, key, cell, definition.attributes);
+        }
     }
 }
 

@@ -125,7 +125,7 @@ impl Promise {
         self.flags().has(Self::HANDLED)
     }
 
-    pub(crate) fn mark_handled(&self) {
+    pub fn mark_handled(&self) {
         self.flags().set(Self::HANDLED);
     }
 

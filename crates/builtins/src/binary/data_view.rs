@@ -12,10 +12,10 @@ use crate::position::to_index;
 
 cell! {
     pub struct DataView: DataView extends Object {
-        buffer: Gc<ArrayBuffer>,
-        offset: usize,
+        pub buffer: Gc<ArrayBuffer>,
+        pub offset: usize,
         /// `None` tracks the length of the buffer.
-length: Option<usize>,
+        pub length: Option<usize>,
     }
 }
 

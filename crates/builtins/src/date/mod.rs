@@ -24,6 +24,13 @@ cell! {
     }
 }
 
+impl Date {
+    /// What `toISOString` gives, unless the date is invalid.
+    pub fn iso_text(&self, vm: &mut Vm) -> Option<String> {
+        Some(self.time.get()).filter(|time| !time.is_nan()).map(|time| format::iso(vm, time))
+    }
+}
+
 pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
     Builtin::FunctionPrototype,
     Native::constructor("Date", 7, construct),

@@ -28,8 +28,15 @@ cell! {
     pub struct CollectionIterator: CollectionIterator extends Object {
         /// `None` once the end has been reached.
         cursor: Field<Option<Cursor>>,
-        kind: CollectionKind,
-        yields: Yields,
+        pub kind: CollectionKind,
+        pub yields: Yields,
+    }
+}
+
+impl CollectionIterator {
+    /// A cursor of its own over the entries that are still to come.
+    pub fn remaining(&self) -> Option<Cursor> {
+        self.cursor.get()
     }
 }
 

@@ -15,7 +15,7 @@ use camshaft_bytecode::ModuleLiteral;
 use camshaft_heap::{Gc, Trace, Tracer};
 use hashbrown::HashMap;
 
-use crate::{Completion, ErrorKind, Function, Object, Source, Value, Vm};
+use crate::{Completion, ErrorKind, Function, Object, Promise, Settlement, Source, Value, Vm};
 use evaluate::Evaluation;
 use load::Format;
 pub use load::ModuleLoader;
@@ -85,15 +85,26 @@ impl Vm {
         self.modules.loader = Some(loader);
     }
 
-    /// Loads, links and evaluates a module, and runs the jobs that this leads to.
-    pub fn run_module(&mut self, specifier: &str) -> Completion<()> {
+    /// Loads, links and evaluates a module, and runs the jobs that this leads to. Gives the promise of its end.
+    pub fn start_module(&mut self, specifier: &str) -> Completion<Gc<Promise>> {
         let module = self.prepare_module(specifier, None, Format::JavaScript)?;
         let promise = self.evaluate_module(module)?;
         promise.mark_handled();
         if !matches!(promise.settlement(), Some(Err(_))) {
             self.run_jobs()?;
         }
-        match promise.settlement() {
+        Ok(promise)
+    }
+
+    /// [`Vm::start_module`], for a host that has nothing else that could settle a top-level `await`.
+    pub fn run_module(&mut self, specifier: &str) -> Completion<()> {
+        let settlement = self.start_module(specifier)?.settlement();
+        self.module_result(specifier, settlement)
+    }
+
+    /// Throws unless the promise of a module's end was fulfilled.
+    pub fn module_result(&mut self, specifier: &str, settlement: Option<Settlement>) -> Completion<()> {
+        match settlement {
             Some(settlement) => settlement.map(drop).map_err(|reason| self.throw(reason)),
             None => Err(self.throw_error(ErrorKind::Error, format!("A top-level await in {specifier} never settled"))),
         }

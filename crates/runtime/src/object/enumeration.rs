@@ -53,6 +53,13 @@ impl Object {
         Ok(keys)
     }
 
+    /// The stored keys that are not indices, in the order in which they were added. It costs nothing for each element.
+    pub fn named_keys(&self, vm: &mut Vm) -> Keys {
+        let mut keys = Keys::default();
+        self.for_each_named(vm, |vm, key, _| keys.push(vm, key));
+        keys
+    }
+
     /// Visits the keys that are strings, each with whether it is enumerable.
     fn for_each_name(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, PropertyKey, bool)) -> Completion<()> {
         let Some(methods) = self.interceptor() else {

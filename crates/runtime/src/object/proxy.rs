@@ -186,6 +186,11 @@ impl Proxy {
         vm.allocate(Proxy { object, code, target: Field::new(Some(target)), handler: Field::new(Some(handler)) })
     }
 
+    /// The target and the handler, unless it is revoked.
+    pub fn parts(&self) -> Option<[Gc<Object>; 2]> {
+        Some([self.target.get()?, self.handler.get()?])
+    }
+
     pub fn revoke(&self, vm: &mut Vm) {
         set!(vm, self.target, None);
         set!(vm, self.handler, None);
