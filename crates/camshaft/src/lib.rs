@@ -8,11 +8,16 @@
 //! # Ok::<(), camshaft::Error>(())
 //! ```
 
+mod completion;
 mod convert;
 mod error;
 mod function;
 pub mod inspect;
+mod repl;
 mod runtime;
+mod shell;
+mod show;
+mod task;
 mod test262;
 
 pub use camshaft_runtime::{InterruptHandle, ModuleLoader};
