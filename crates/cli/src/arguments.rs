@@ -1,32 +1,44 @@
 //! The command line.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
+use camshaft::inspect::Options;
 use camshaft_cli::Switches;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use camshaft_host::Globals;
+use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser};
 
-/// Runs JavaScript files, in order, in one global scope.
+const SCRIPTS: &str = "Scripts";
+const GLOBALS: &str = "Globals";
+
+/// Runs JavaScript files, in order, in one global scope. With none, it starts a REPL or runs what is piped in.
 #[derive(Parser)]
 #[command(name = "camshaft", version, override_usage = "camshaft [FLAGS] [FILE]... [-e CODE] [-m FILE] [-- ARGS]")]
-pub struct Arguments {
+#[command(after_help = "In the name of a flag, _ can stand for -.")]
+struct Flags {
     /// The scripts to run. One that ends in .mjs is a module
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", help_heading = SCRIPTS)]
     files: Vec<PathBuf>,
     /// Run this code, at its place among the files
-    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
+    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true, help_heading = SCRIPTS)]
     code: Vec<String>,
     /// Run this file as a module, at its place among the others
-    #[arg(short = 'm', value_name = "FILE")]
+    #[arg(short = 'm', value_name = "FILE", help_heading = SCRIPTS)]
     modules: Vec<PathBuf>,
+
+    /// Define `gc`, which collects garbage
+    #[arg(long, help_heading = GLOBALS)]
+    expose_gc: bool,
     /// Define `$262`, for the conformance suite
-    #[arg(long)]
-    pub test262: bool,
+    #[arg(long, help_heading = GLOBALS)]
+    test262: bool,
     /// What the scripts see in the global array `arguments`
-    #[arg(last = true, value_name = "ARGS")]
-    pub script_arguments: Vec<String>,
+    #[arg(last = true, value_name = "ARGS", help_heading = GLOBALS)]
+    script_arguments: Vec<String>,
 
     #[command(flatten)]
-    pub switches: Switches,
+    switches: Switches,
 }
 
 pub enum Script {
@@ -35,23 +47,83 @@ pub enum Script {
     Code(String),
 }
 
+impl Script {
+    fn by_extension(path: PathBuf) -> Script {
+        if path.extension().is_some_and(|extension| extension == "mjs") {
+            Script::Module(path)
+        } else {
+            Script::File(path)
+        }
+    }
+}
+
+/// All that the command line says apart from its scripts.
+#[derive(Default)]
+pub struct Arguments {
+    pub options: Options,
+    pub globals: Globals,
+    pub test262: bool,
+}
+
 impl Arguments {
     /// Also gives the scripts, in the order in which they were named.
     pub fn read() -> Result<(Arguments, Vec<Script>), clap::Error> {
-        let matches = Arguments::command().try_get_matches()?;
-        let mut arguments = Arguments::from_arg_matches(&matches)?;
+        // Building the parser takes as long as starting the engine, and a list of files needs none.
+        let files = || env::args_os().skip(1);
+        if !files().any(|word| word.as_encoded_bytes().starts_with(b"-")) {
+            return Ok((Arguments::default(), files().map(|file| Script::by_extension(file.into())).collect()));
+        }
+        let command = Flags::command();
+        let words = with_hyphens(&command, env::args_os());
+        let matches = command.try_get_matches_from(words)?;
+        let flags = Flags::from_arg_matches(&matches)?;
         let places = |id| matches.indices_of(id).into_iter().flatten();
-        let by_extension = |path: PathBuf| {
-            if path.extension().is_some_and(|extension| extension == "mjs") {
-                Script::Module(path)
-            } else {
-                Script::File(path)
-            }
-        };
-        let mut scripts: Vec<_> = places("files").zip(arguments.files.drain(..).map(by_extension)).collect();
-        scripts.extend(places("modules").zip(arguments.modules.drain(..).map(Script::Module)));
-        scripts.extend(places("code").zip(arguments.code.drain(..).map(Script::Code)));
+        let mut scripts: Vec<_> = places("files").zip(flags.files.into_iter().map(Script::by_extension)).collect();
+        scripts.extend(places("modules").zip(flags.modules.into_iter().map(Script::Module)));
+        scripts.extend(places("code").zip(flags.code.into_iter().map(Script::Code)));
         scripts.sort_by_key(|&(place, _)| place);
+        let globals = Globals { arguments: flags.script_arguments, expose_gc: flags.expose_gc };
+        let arguments = Arguments { options: flags.switches.options(), globals, test262: flags.test262 };
         Ok((arguments, scripts.into_iter().map(|(_, script)| script).collect()))
+    }
+}
+
+/// Turns each `_` in the name of a flag into `-`. Values, files and the scripts' arguments stay as they are.
+fn with_hyphens(command: &Command, mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let takes_value = |is_named: &dyn Fn(&Arg) -> bool| {
+        command.get_arguments().any(|flag| is_named(flag) && flag.get_action().takes_values())
+    };
+    let mut result = Vec::from_iter(words.next());
+    while let Some(mut word) = words.next() {
+        let text = word.to_str().unwrap_or_default();
+        let following = if text == "--" {
+            usize::MAX
+        } else if let Some(flag) = text.strip_prefix("--") {
+            let (name, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+            let name = name.replace('_', "-");
+            let needs_value = value.is_empty() && takes_value(&|flag| flag.get_long() == Some(&name));
+            word = format!("--{name}{value}").into();
+            needs_value.into()
+        } else if let Some(letters) = text.strip_prefix('-') {
+            // Of several short flags in one word, the first that takes a value takes the rest of the word.
+            let first = letters.find(|letter| takes_value(&|flag| flag.get_short() == Some(letter)));
+            first.is_some_and(|at| at + 1 == letters.len()).into()
+        } else {
+            0
+        };
+        result.push(word);
+        result.extend(words.by_ref().take(following));
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_the_parser_changes_no_option() {
+        let parsed = Flags::parse_from(["camshaft"]).switches.options();
+        assert_eq!(format!("{parsed:?}"), format!("{:?}", Options::default()));
     }
 }

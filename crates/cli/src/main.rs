@@ -1,13 +1,19 @@
 //! The `camshaft` shell.
 
 mod arguments;
+mod repl;
 mod report;
 
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Script};
+use camshaft::{Runtime, inspect};
+use camshaft_host::{Globals, event_loop};
 use report::Report;
 
+const SUCCESS: u8 = 0;
 const SCRIPT_FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
@@ -24,7 +30,7 @@ fn load(script: Script) -> Result<Program, String> {
     text.map_err(|error| format!("cannot read {name}: {error}")).map(|text| (name, text))
 }
 
-/// Everything that can be wrong with the command line is found before any script runs.
+/// Everything that can be wrong with the command line is found before any script runs. No programs means a REPL.
 fn prepare() -> Result<(Arguments, Vec<Program>), String> {
     let (arguments, scripts) = Arguments::read().map_err(|error| {
         if !error.use_stderr() {
@@ -35,27 +41,48 @@ fn prepare() -> Result<(Arguments, Vec<Program>), String> {
         let wanted = complaint.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("tip: to pass"));
         wanted.collect::<Vec<_>>().join("; ").replacen("error: ", "", 1)
     })?;
-    if scripts.is_empty() {
-        return Err("name a file to run, or give code with -e (see --help)".into());
+    if scripts.is_empty() && !io::stdin().is_terminal() {
+        let text = io::read_to_string(io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
+        return Ok((arguments, vec![("<stdin>".into(), Some(text))]));
     }
     Ok((arguments, scripts.into_iter().map(load).collect::<Result<_, _>>()?))
 }
 
-fn run(arguments: Arguments, scripts: Vec<Program>) -> camshaft::Result<()> {
-    // The process is about to end, and the system frees a heap faster than the engine can.
-    let mut runtime = std::mem::ManuallyDrop::new(camshaft::inspect::runtime_with(arguments.switches.options()));
-    camshaft_host::install_console(&mut runtime)?;
-    runtime.set_global("arguments", arguments.script_arguments)?;
-    runtime.set_module_loader(camshaft_host::FileLoader);
-    if arguments.test262 {
-        camshaft::inspect::install_test262(&mut runtime)?;
-    }
-    scripts.into_iter().try_for_each(|(name, text)| {
+fn install_globals(runtime: &mut Runtime, globals: Globals, test262: bool) -> camshaft::Result<()> {
+    camshaft_host::install_shell(runtime, globals)?;
+    if test262 { inspect::install_test262(runtime) } else { Ok(()) }
+}
+
+fn run_programs(runtime: &mut Runtime, programs: Vec<Program>) -> camshaft::Result<()> {
+    for (name, text) in programs {
         match text {
             Some(text) => runtime.eval_named(&name, &text)?,
-            None => runtime.eval_module(&name)?,
+            None => event_loop::run_module(runtime, &name)?,
         }
-        runtime.check_rejections()
+        runtime.check_rejections()?;
+    }
+    event_loop::run(runtime)
+}
+
+/// Gives the exit code, or a complaint about the way in which the shell was started.
+fn run() -> Result<u8, String> {
+    let (arguments, programs) = prepare()?;
+    // The process is about to end, and the system frees a heap faster than the engine can.
+    let mut runtime = ManuallyDrop::new(inspect::runtime_with(arguments.options));
+    let mut result = install_globals(&mut runtime, arguments.globals, arguments.test262);
+    if programs.is_empty() && result.is_ok() {
+        repl::run(&mut runtime).map_err(|error| format!("cannot use the terminal: {error}"))?;
+    } else {
+        result = result.and_then(|()| run_programs(&mut runtime, programs));
+    }
+    Ok(match (inspect::exit_code(&mut runtime), result) {
+        // The system keeps only the low byte.
+        (Some(code), _) => code as u8,
+        (None, Ok(())) => SUCCESS,
+        (None, Err(error)) => {
+            eprint!("{}", Report(&error));
+            SCRIPT_FAILED
+        }
     })
 }
 
@@ -63,15 +90,8 @@ fn main() -> ExitCode {
     // A closed pipe ends the shell quietly, as it does other filters.
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-    match prepare().map(|(arguments, scripts)| run(arguments, scripts)) {
-        Ok(Ok(())) => ExitCode::SUCCESS,
-        Ok(Err(error)) => {
-            eprint!("{}", Report(&error));
-            ExitCode::from(SCRIPT_FAILED)
-        }
-        Err(complaint) => {
-            eprintln!("camshaft: {complaint}");
-            ExitCode::from(BAD_USAGE)
-        }
-    }
+    ExitCode::from(run().unwrap_or_else(|complaint| {
+        eprintln!("camshaft: {complaint}");
+        BAD_USAGE
+    }))
 }

@@ -1,25 +1,33 @@
-//! What the shell gives scripts beyond the standard: `print`, `console`, and modules from files.
+//! What the shell gives scripts beyond the standard: `print` and `console`, the globals of V8's `d8`, a loop that runs
+//! timers, and modules from files.
+//!
+//! All but [`install_console`] and [`FileLoader`] is built on [`camshaft::inspect`], and is as **unstable**.
 
+mod console;
+pub mod event_loop;
+mod input;
 mod loader;
 
-use std::io::{self, Write};
+use camshaft::Runtime;
+use camshaft::inspect::{self, Settings};
 
-use camshaft::{Rest, Runtime, Text};
-
+pub use console::install_console;
 pub use loader::FileLoader;
 
-/// Writes the values as one line. Failing to, as into a closed pipe, throws.
-fn write_line(mut stream: impl Write, Rest(values): Rest<Text>) -> io::Result<()> {
-    let mut line = values.into_iter().map(|Text(text)| text).collect::<Vec<_>>().join(" ");
-    line.push('\n');
-    stream.write_all(line.as_bytes())
+/// What a shell's command line says about its globals.
+#[derive(Clone, Default, Debug)]
+pub struct Globals {
+    /// The strings in the global array `arguments`.
+    pub arguments: Vec<String>,
+    /// Whether there is a global `gc`.
+    pub expose_gc: bool,
 }
 
-/// Defines `print` and the methods of `console`, which show each argument as `String(value)` does.
-pub fn install_console(runtime: &mut Runtime) -> camshaft::Result<()> {
-    let out = |values| write_line(io::stdout(), values);
-    let error = |values| write_line(io::stderr(), values);
-    runtime.set_function("print", out)?;
-    ["log", "info", "debug"].into_iter().try_for_each(|name| runtime.set_function_in("console", name, out))?;
-    ["warn", "error"].into_iter().try_for_each(|name| runtime.set_function_in("console", name, error))
+/// Gives a new runtime the console, the globals of `d8`, and modules from files.
+pub fn install_shell(runtime: &mut Runtime, Globals { arguments, expose_gc }: Globals) -> camshaft::Result<()> {
+    let input = Box::new(input::ProcessInput);
+    inspect::install_shell(runtime, Settings { input, arguments, expose_gc, inherited_globals: console::GLOBALS });
+    runtime.set_module_loader(FileLoader);
+    install_console(runtime)?;
+    console::install_shell_output(runtime)
 }

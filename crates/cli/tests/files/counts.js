@@ -1,0 +1,2 @@
+n++;
+Promise.resolve("job").then(print);

@@ -1,0 +1,1 @@
+print(await new Promise((resolve) => setTimeout(resolve, 1, "woken")));
