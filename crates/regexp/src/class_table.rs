@@ -1,13 +1,11 @@
 //! A set of characters laid out for testing input against it.
 
-use crate::char_set::CharSet;
 use crate::input::{Encoding, Unit, char_after, char_before};
 use crate::tree::Set;
 
 pub struct ClassTable {
     latin1: [bool; 256],
-    chars: CharSet,
-    pairs: bool,
+    set: Set,
     run_end: RunEnd,
 }
 
@@ -36,17 +34,21 @@ impl ClassTable {
             }
             _ => RunEnd::AtFailedTest,
         };
-        Self { latin1, chars: set.chars.clone(), pairs: set.pairs, run_end }
+        Self { latin1, set: set.clone(), run_end }
+    }
+
+    pub fn set(&self) -> &Set {
+        &self.set
     }
 
     #[inline]
     fn contains(&self, c: u32) -> bool {
-        self.latin1.get(c as usize).copied().unwrap_or_else(|| self.chars.contains(c))
+        self.latin1.get(c as usize).copied().unwrap_or_else(|| self.set.chars.contains(c))
     }
 
     #[inline]
     fn reads_pairs<U: Unit>(&self) -> bool {
-        U::ENCODING == Encoding::Utf16 && self.pairs
+        U::ENCODING == Encoding::Utf16 && self.set.pairs
     }
 
     /// The end of the member that starts at `position`.

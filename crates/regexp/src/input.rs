@@ -6,6 +6,12 @@ pub enum Encoding {
     Utf16,
 }
 
+impl Encoding {
+    pub fn max_unit(self) -> u32 {
+        if self == Self::Latin1 { 0xFF } else { 0xFFFF }
+    }
+}
+
 /// A code unit of either encoding.
 pub trait Unit: Copy + Eq + Into<u32> {
     const ENCODING: Encoding;

@@ -1,7 +1,7 @@
 //! A backtracking engine for ECMAScript regular expressions, over Latin-1 and UTF-16 text.
 //!
 //! ```text
-//! pattern -> syntax tree -> `tree`: flags applied, facts derived -> `bytecode` -> `matcher`
+//! pattern -> syntax tree -> `tree`: flags applied, facts derived -> `bytecode` -> `matcher`, or once hot `native`
 //!                             \-> `search`: where a match may start
 //! ```
 //!
@@ -14,26 +14,41 @@ mod char_set;
 mod class_table;
 mod input;
 mod matcher;
+mod native;
 mod next_set;
 mod search;
+mod tiering;
 mod tree;
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
 pub use camshaft_regexp_syntax::ast::GroupName;
 pub use camshaft_regexp_syntax::{Error as SyntaxError, Flags};
 pub use matcher::{Abort, Scratch};
+pub use tiering::{Host, INTERRUPTED, TierUp};
 
-use bytecode::Program;
 use camshaft_regexp_syntax::ast::Pattern;
-use input::Unit;
-use search::Search;
+use input::Encoding;
+use tiering::Compiled;
 
-/// The text to match against. It must be shorter than `u32::MAX` code units.
+/// The text to match against.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
     Latin1(&'a [u8]),
     Utf16(&'a [u16]),
+}
+
+impl Input<'_> {
+    /// In code units.
+    pub const MAX_LENGTH: usize = i32::MAX as usize;
+
+    #[inline(always)]
+    fn encoding_and_length(self) -> (Encoding, usize) {
+        match self {
+            Self::Latin1(text) => (Encoding::Latin1, text.len()),
+            Self::Utf16(text) => (Encoding::Utf16, text.len()),
+        }
+    }
 }
 
 impl<'a> From<&'a [u8]> for Input<'a> {
@@ -53,12 +68,7 @@ pub struct Regexp {
     pattern: Pattern,
     flags: Flags,
     /// Indexed by encoding.
-    compiled: [OnceLock<Box<Compiled>>; 2],
-}
-
-struct Compiled {
-    search: Search,
-    program: Program,
+    compiled: [OnceCell<Box<Compiled>>; 2],
 }
 
 impl Regexp {
@@ -66,51 +76,44 @@ impl Regexp {
         Ok(Self { pattern: camshaft_regexp_syntax::parse(pattern, flags)?, flags, compiled: Default::default() })
     }
 
+    #[inline]
     pub fn flags(&self) -> Flags {
         self.flags
     }
 
     /// The number of captures, counting the whole match as capture 0.
+    #[inline]
     pub fn capture_count(&self) -> usize {
         self.pattern.group_count as usize + 1
     }
 
     /// The names of groups, in order of first appearance.
+    #[inline]
     pub fn group_names(&self) -> &[GroupName] {
         &self.pattern.group_names
     }
 
+    /// The bytes of machine code that are freed with the pattern.
+    pub fn machine_code_size(&self) -> usize {
+        self.compiled.iter().filter_map(|compiled| compiled.get()?.machine_code()).map(|each| each.code().len()).sum()
+    }
+
     /// Finds the first match at or after `start`, or with the `y` flag at `start` only, and leaves its captures in
-    /// `scratch`. A long match calls `interrupted` now and then, and gives up if that returns true.
-    #[inline]
+    /// `scratch`.
+    #[inline(always)]
     pub fn exec<'a>(
         &self,
         input: impl Into<Input<'a>>,
         start: usize,
         scratch: &mut Scratch,
-        interrupted: &dyn Fn() -> bool,
+        host: &mut impl Host,
     ) -> Result<bool, Abort> {
-        self.exec_input(input.into(), start, scratch, interrupted)
+        let input = input.into();
+        let encoding = input.encoding_and_length().0;
+        self.compiled[encoding as usize].get_or_init(|| self.compile(encoding)).find(input, start, scratch, host)
     }
 
-    /// Not generic, so that the matcher is compiled here and not in each caller's crate.
-    fn exec_input(
-        &self,
-        input: Input<'_>,
-        start: usize,
-        scratch: &mut Scratch,
-        interrupted: &dyn Fn() -> bool,
-    ) -> Result<bool, Abort> {
-        match input {
-            Input::Latin1(text) => matcher::find(self.compiled::<u8>(), text, start, scratch, interrupted),
-            Input::Utf16(text) => matcher::find(self.compiled::<u16>(), text, start, scratch, interrupted),
-        }
-    }
-
-    fn compiled<U: Unit>(&self) -> &Compiled {
-        self.compiled[U::ENCODING as usize].get_or_init(|| {
-            let tree = tree::lower(&self.pattern, self.flags, U::ENCODING);
-            Box::new(Compiled { search: Search::plan(&tree), program: bytecode::emit(&tree) })
-        })
+    fn compile(&self, encoding: Encoding) -> Box<Compiled> {
+        Box::new(Compiled::new(&tree::lower(&self.pattern, self.flags, encoding)))
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::{BitAnd, BitOr};
 
 use crate::char_set::CharSet;
-use crate::input::Unit;
+use crate::input::{Encoding, Unit};
 
 /// The bucket that stands for the end of the input.
-const END: usize = 256;
+pub const END: usize = 256;
 pub const BUCKET_COUNT: usize = END + 1;
 
 /// Latin-1 has a bucket for each code unit. Higher units share the upper half, so that ASCII stays exact.
@@ -67,6 +67,13 @@ impl NextSet {
 
     pub fn is_disjoint(self, other: Self) -> bool {
         self & other == Self::NONE
+    }
+
+    /// The code units that fall in these buckets, and some more of those beyond Latin-1.
+    pub fn units(self, encoding: Encoding) -> CharSet {
+        let latin1 = self.buckets().filter(|&bucket| bucket != END).map(|bucket| bucket as u32..=bucket as u32);
+        let beyond = (encoding == Encoding::Utf16 && !self.is_disjoint(Self::NON_ASCII)).then_some(0x100..=0xFFFF);
+        latin1.chain(beyond).collect()
     }
 
     pub fn buckets(self) -> impl Iterator<Item = usize> {

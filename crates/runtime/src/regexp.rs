@@ -1,21 +1,24 @@
 //! Regular expression objects, and the compiled programs that they share.
 
-use std::sync::atomic::Ordering;
+use std::io::Write;
+use std::sync::atomic::AtomicUsize;
 
 use camshaft_abi::cell::{CellType, Header};
 use camshaft_abi::layout::object::INLINE_SLOTS;
-use camshaft_heap::{Field, Gc, Trace, Tracer};
-use camshaft_regexp::{Abort, Flags, Regexp, Scratch};
+use camshaft_heap::{Field, Gc, Heap, Trace, Tracer};
+use camshaft_masm::{Code, CodeSpace};
+use camshaft_regexp::{Abort, Flags, Host, Input, Regexp, Scratch, TierUp};
 use hashbrown::HashMap;
 
 use crate::cell::assert_layout;
 use crate::realm::ShapeKind;
 use crate::shape::{Shape, Transition};
-use crate::{Attributes, Chars, Completion, HeapCell, JsString, Object, Value, Vm, cell, set};
+use crate::{Attributes, Chars, Completion, HeapCell, JsString, Object, Options, Tier, Value, Vm, cell, set};
 
 #[derive(Default)]
 pub(crate) struct RegExpState {
     scratch: Scratch,
+    code_space: CodeSpace,
     /// By source atom and flags. Held weakly.
     programs: HashMap<(Gc<JsString>, Flags), Gc<RegExpProgram>>,
 }
@@ -24,6 +27,52 @@ impl RegExpState {
     pub(crate) fn prune(&mut self) {
         self.programs.retain(|_, program| program.is_marked());
         self.scratch.release_stack();
+    }
+}
+
+/// The parts of a runtime that a match uses.
+struct MatchHost<'a> {
+    /// The polled stack limit, which a request sets to [`camshaft_regexp::INTERRUPTED`].
+    interrupt: &'a AtomicUsize,
+    options: &'a Options,
+    code_space: &'a mut CodeSpace,
+    heap: &'a mut Heap,
+    source: Gc<JsString>,
+}
+
+impl Host for MatchHost<'_> {
+    #[inline(always)]
+    fn interrupt(&self) -> &AtomicUsize {
+        self.interrupt
+    }
+
+    fn tier_up(&self) -> TierUp {
+        if self.options.max_tier < Tier::Baseline {
+            TierUp::Never
+        } else if self.options.always_baseline || self.options.always_optimize {
+            TierUp::AtOnce
+        } else {
+            TierUp::WhenHot
+        }
+    }
+
+    fn code_space(&mut self) -> &mut CodeSpace {
+        self.code_space
+    }
+
+    fn installed(&mut self, code: &Code) {
+        self.heap.report_outside_allocation(code.len());
+        if self.options.perf_map {
+            let source = self.source.flat_chars().to_string().replace(['\n', '\r'], " ");
+            let entry = format!("{:x} {:x} RegExp:{source:.60}\n", code.start().addr(), code.len());
+            let path = format!("/tmp/perf-{}.map", std::process::id());
+            // A profiler's map is not worth failing a program for.
+            _ = std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(path)
+                .and_then(|mut file| file.write_all(entry.as_bytes()));
+        }
     }
 }
 
@@ -42,6 +91,7 @@ unsafe impl HeapCell for RegExpProgram {
 impl Trace for RegExpProgram {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.source);
+        tracer.report_outside(self.regexp.machine_code_size());
     }
 }
 
@@ -70,12 +120,19 @@ impl RegExpProgram {
     /// Looks for a match at or after `start`, which is within the subject. The captures are then in [`Vm::last_match`].
     #[inline]
     pub fn search(&self, vm: &mut Vm, subject: Chars, start: usize) -> Completion<bool> {
+        let input = match subject {
+            Chars::Latin1(bytes) => Input::Latin1(bytes),
+            Chars::Utf16(units) => Input::Utf16(units),
+        };
         loop {
-            let is_interrupted = || vm.context.stack_limit.load(Ordering::Relaxed) != vm.context.true_stack_limit;
-            let result = match subject {
-                Chars::Latin1(bytes) => self.regexp.exec(bytes, start, &mut vm.regexps.scratch, &is_interrupted),
-                Chars::Utf16(units) => self.regexp.exec(units, start, &mut vm.regexps.scratch, &is_interrupted),
-            };
+            let RegExpState { scratch, code_space, .. } = &mut vm.regexps;
+            let (interrupt, options, heap) = (&vm.context.stack_limit, &vm.options, &mut vm.heap);
+            let result = self.regexp.exec(
+                input,
+                start,
+                scratch,
+                &mut MatchHost { interrupt, options, code_space, heap, source: self.source },
+            );
             match result {
                 Ok(found) => return Ok(found),
                 Err(Abort::Interrupted) => vm.poll_interrupt()?,

@@ -5,6 +5,7 @@ mod scratch;
 
 use std::fmt;
 
+pub use predicates::skip_copy;
 pub use scratch::Scratch;
 
 use crate::Compiled;
@@ -58,13 +59,12 @@ fn poll(interrupted: &dyn Fn() -> bool) -> Result<(), Abort> {
 }
 
 pub(crate) fn find<U: Unit>(
-    Compiled { search, program }: &Compiled,
+    Compiled { search, program, .. }: &Compiled,
     text: &[U],
     from: usize,
     scratch: &mut Scratch,
     interrupted: &dyn Fn() -> bool,
 ) -> Result<bool, Abort> {
-    assert!(text.len() < Scratch::UNSET as usize, "offsets into the input must fit in 32 bits");
     let Some(mut start) = search.first(text, from) else { return Ok(false) };
     // A failed attempt undoes its own writes, so once is enough.
     scratch.reset(program);
@@ -138,7 +138,7 @@ fn attempt<U: Unit>(
                 Op::BackReference { group, direction, folding } => {
                     let Some(captured) = scratch.capture(group as usize) else { continue };
                     meter.charge(captured.len())?;
-                    match predicates::skip_copy(&text[captured], text, position, direction, folding, program.pairs) {
+                    match skip_copy(&text[captured], text, position, direction, folding, program.pairs) {
                         Some(far_side) => position = far_side,
                         None => break,
                     }

@@ -1,16 +1,21 @@
 //! The matcher's memory: registers, and the stack of choices and of what to undo on the way back to them.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::Abort;
 use crate::bytecode::{Pc, Program, Register};
+use crate::native::StackEntry;
 
 /// Memory that one match after another reuses. After a match it holds the captures.
 pub struct Scratch {
     pub(super) registers: Vec<u32>,
     stack: Vec<Frame>,
+    /// Always empty: machine code uses its capacity.
+    machine_stack: Vec<StackEntry>,
     capture_count: usize,
-    max_frames: usize,
+    /// In bytes. Heights of the stack are kept in registers, so it fits in one.
+    stack_limit: u32,
 }
 
 /// A choice to resume, or if `pc` is `UNDO`, the old value (`position`) of a register (`bound`).
@@ -22,6 +27,8 @@ pub(super) struct Frame {
 }
 
 const UNDO: Pc = Pc::MAX;
+/// How many entries a stack starts with.
+const FIRST_CAPACITY: usize = 256;
 
 impl Scratch {
     /// The offset of a group that captured nothing.
@@ -35,10 +42,8 @@ impl Scratch {
 
     /// A match that needs more than `bytes` of backtracking stack ends in [`Abort::StackOverflow`].
     pub const fn with_stack_limit(bytes: usize) -> Self {
-        let frames = bytes / size_of::<Frame>();
-        // Heights of the stack are kept in registers.
-        let max_frames = if frames < u32::MAX as usize { frames } else { u32::MAX as usize };
-        Self { registers: Vec::new(), stack: Vec::new(), capture_count: 0, max_frames }
+        let stack_limit = if bytes < i32::MAX as usize { bytes as u32 } else { i32::MAX as u32 };
+        Self { registers: Vec::new(), stack: Vec::new(), machine_stack: Vec::new(), capture_count: 0, stack_limit }
     }
 
     /// The start and the end of each capture in turn. They mean something only after `exec` has found a match.
@@ -54,13 +59,37 @@ impl Scratch {
         (start != Self::UNSET && end != Self::UNSET).then_some(start as usize..end as usize)
     }
 
-    pub fn allocated_bytes(&self) -> usize {
-        self.registers.capacity() * size_of::<u32>() + self.stack.capacity() * size_of::<Frame>()
-    }
-
-    /// Frees the stack, which a deep match may have left large. The captures stay.
+    /// Frees the stacks, which a deep match may have left large. The captures stay.
     pub fn release_stack(&mut self) {
         self.stack = Vec::new();
+        self.machine_stack = Vec::new();
+    }
+
+    /// The registers for `program`, which hold anything, and a stack of more than `reserve` entries.
+    #[inline(always)]
+    pub(crate) fn lend(
+        &mut self,
+        program: &Program,
+        reserve: usize,
+    ) -> Result<(&mut [u32], &mut [MaybeUninit<StackEntry>]), Abort> {
+        self.capture_count = program.capture_count as usize;
+        if self.registers.len() < program.register_count as usize {
+            self.reset(program);
+        }
+        if self.machine_stack.capacity() <= reserve {
+            self.grow_machine_stack(reserve)?;
+        }
+        Ok((&mut self.registers, self.machine_stack.spare_capacity_mut()))
+    }
+
+    /// Drops the entries. The `reserve` does not count toward the limit.
+    #[cold]
+    pub(crate) fn grow_machine_stack(&mut self, reserve: usize) -> Result<(), Abort> {
+        let usable = self.machine_stack.capacity().saturating_sub(reserve);
+        let wanted = (4 * usable).max(FIRST_CAPACITY).min(self.stack_limit as usize / size_of::<StackEntry>());
+        self.machine_stack = Vec::new();
+        let has_grown = wanted > usable && self.machine_stack.try_reserve_exact(wanted + reserve).is_ok();
+        if has_grown { Ok(()) } else { Err(Abort::StackOverflow) }
     }
 
     #[inline]
@@ -83,7 +112,8 @@ impl Scratch {
     #[cold]
     fn grow(&mut self) -> Result<(), Abort> {
         let height = self.stack.len();
-        let more = height.max(64).min(self.max_frames.saturating_sub(height));
+        let more =
+            height.max(FIRST_CAPACITY).min((self.stack_limit as usize / size_of::<Frame>()).saturating_sub(height));
         if more == 0 || self.stack.try_reserve_exact(more).is_err() { Err(Abort::StackOverflow) } else { Ok(()) }
     }
 

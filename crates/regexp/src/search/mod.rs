@@ -1,8 +1,11 @@
 //! Finds the positions at which a match may start, so that the matcher runs at few of the others.
 
+mod probes;
 mod window;
 
 use memchr::memmem::Finder;
+
+pub use probes::Probe;
 
 use crate::Flags;
 use crate::class_table::ClassTable;
@@ -13,15 +16,19 @@ use window::Window;
 
 pub struct Search {
     scan: Scan,
-    min_length: usize,
+    /// The code units that every match starts with.
+    prefix: Vec<u16>,
+    window: Option<Box<Window>>,
+    pub min_length: usize,
     /// How far before the end of the input a match can start.
-    reach_from_end: usize,
+    pub reach_from_end: usize,
     pairs: bool,
     /// The class of an unbounded loop that opens the pattern. An attempt tries the rest of the pattern everywhere along
     /// the run, so after a failure no start within the run can succeed. This keeps `.*x` and `\w+@` linear.
-    leading_loop: Option<Box<ClassTable>>,
+    pub leading_loop: Option<Box<ClassTable>>,
 }
 
+/// How the interpreter finds candidates. Machine code uses [`Search::probes`].
 enum Scan {
     /// Only where the search begins, and only if one of these is next.
     Anchored(NextSet),
@@ -41,13 +48,29 @@ impl Search {
         let anchored = sticky || facts.anchored_at_start;
         let leading_loop =
             if anchored || tree.has_back_references { None } else { leading_loop(&tree.root, tree.encoding) };
+        let (mut prefix, mut window) = (Vec::new(), None);
+        if !anchored {
+            literal_prefix(&tree.root, &mut prefix);
+            window = Window::of(&tree.root);
+        }
         Self {
-            scan: if anchored { Scan::Anchored(facts.first(NextSet::ALL)) } else { Scan::choose(tree) },
+            scan: if anchored {
+                Scan::Anchored(facts.first(NextSet::ALL))
+            } else {
+                Scan::choose(tree, &prefix, window.clone())
+            },
+            prefix,
+            window,
             min_length: facts.min_length as usize,
             reach_from_end: if facts.anchored_at_end && !sticky { facts.max_length } else { UNBOUNDED } as usize,
             pairs: tree.reads_pairs(),
             leading_loop,
         }
+    }
+
+    /// Whether only the position at which the search begins is tried.
+    pub fn is_anchored(&self) -> bool {
+        matches!(self.scan, Scan::Anchored(_))
     }
 
     /// The first candidate for a search that begins at `start`.
@@ -60,7 +83,7 @@ impl Search {
     /// The candidate that follows one that failed.
     #[inline(always)]
     pub fn after<U: Unit>(&self, text: &[U], failed: usize) -> Option<usize> {
-        if matches!(self.scan, Scan::Anchored(_)) {
+        if self.is_anchored() {
             return None;
         }
         let run = self.leading_loop.as_ref().and_then(|class| class.run(text, failed, 0, UNBOUNDED).ok());
@@ -82,18 +105,15 @@ impl Search {
 }
 
 impl Scan {
-    fn choose(tree: &Tree) -> Self {
-        let mut prefix = Vec::new();
-        literal_prefix(&tree.root, &mut prefix);
+    fn choose(tree: &Tree, prefix: &[u16], window: Option<Box<Window>>) -> Self {
         let bytes: Vec<u8> = match tree.encoding {
             Encoding::Latin1 => prefix.iter().map(|&unit| unit as u8).collect(),
-            Encoding::Utf16 => u16::as_bytes(&prefix).to_vec(),
+            Encoding::Utf16 => u16::as_bytes(prefix).to_vec(),
         };
         if bytes.len() > 1 {
             return Self::Prefix(Box::new(Finder::new(&bytes).into_owned()));
         }
         let first = tree.root.facts.first(NextSet::ALL);
-        let window = Window::of(&tree.root);
         if tree.encoding == Encoding::Latin1 && first.is_disjoint(NextSet::END) {
             let few: Vec<u8> = first.buckets().take(4).map(|bucket| bucket as u8).collect();
             // Letters and spaces are so common that stopping at each costs more than the vector scan saves.

@@ -7,6 +7,7 @@ use crate::tree::{Kind, Node, Set};
 /// A set of distances from the start of a match, one bit each. Those too far to fit are dropped.
 type Offsets = u8;
 
+#[derive(Clone)]
 pub struct Window {
     /// For each bucket, the offsets at which it can occur.
     offsets: [Offsets; 256],
@@ -23,6 +24,14 @@ impl Window {
 
     pub fn width(&self) -> u32 {
         self.width
+    }
+
+    /// What can be at each offset in turn.
+    pub fn sets(&self) -> impl Iterator<Item = NextSet> {
+        (0..self.width).map(|offset| {
+            let buckets = (0..).zip(self.offsets).filter(|(_, offsets)| offsets >> offset & 1 != 0);
+            buckets.fold(NextSet::NONE, |set, (bucket, _)| set | NextSet::of_unit(bucket))
+        })
     }
 
     /// Records what `node` consumes when it starts at any of `starts`, and returns where it can end.

@@ -1,0 +1,65 @@
+//! Chooses the code units near the start of a match that a vector scan looks for: those that text has least often.
+
+use super::Search;
+use crate::char_set::CharSet;
+use crate::input::Encoding;
+
+/// Every match has one of `units` at `offset` from its start.
+#[derive(Clone)]
+pub struct Probe {
+    pub offset: u32,
+    pub units: CharSet,
+}
+
+/// How much of a literal prefix is considered.
+const MAX_OFFSET: usize = 32;
+/// A probe that hits more often than this rules out too little for what it costs.
+const MAX_PROBE_FREQUENCY: f32 = 0.7;
+/// A vector scan that stops more often than this is slower than one that reads a code unit at a time.
+const MAX_SCAN_FREQUENCY: f32 = 0.3;
+
+/// A guess at the share of prose, markup and source code that these code units make up.
+fn frequency(&(first, last): &(u32, u32)) -> f32 {
+    let ascii = (first..=last.min(0x7F)).map(|unit| match unit as u8 {
+        b' ' => 0.14,
+        b'e' | b't' | b'a' | b'o' | b'i' | b'n' | b's' | b'r' => 0.05,
+        b'j' | b'k' | b'q' | b'x' | b'z' => 0.003,
+        b'a'..=b'z' | b'\n' | b'.' | b',' => 0.013,
+        b'!'..=b'~' | b'\t' => 0.003,
+        _ => 0.0,
+    });
+    ascii.sum::<f32>() + (last + 1).saturating_sub(first.max(0x80)).min(0x80) as f32 * 0.0002
+}
+
+impl Probe {
+    fn frequency(&self) -> f32 {
+        self.units.ranges().iter().map(frequency).sum()
+    }
+
+    /// Fills the rarest gaps between ranges until there are only `most` ranges.
+    fn coarsened(&self, most: usize) -> Probe {
+        let ranges = self.units.ranges();
+        let mut gaps: Vec<_> = ranges.windows(2).map(|pair| (pair[0].1 + 1, pair[1].0 - 1)).collect();
+        gaps.sort_by(|a, b| frequency(a).total_cmp(&frequency(b)));
+        gaps.truncate(ranges.len().saturating_sub(most));
+        Probe { offset: self.offset, units: CharSet::new([ranges, &gaps].concat()) }
+    }
+}
+
+impl Search {
+    /// One or two probes of at most `max_ranges` ranges each. If those would hit too often, the most telling exact one.
+    pub fn probes(&self, encoding: Encoding, max_ranges: usize) -> Vec<Probe> {
+        let literal = self.prefix.iter().take(MAX_OFFSET).map(|&unit| CharSet::single(unit.into()));
+        let window = self.window.iter().flat_map(|window| window.sets().skip(self.prefix.len()));
+        let sets = literal.chain(window.map(|next| next.units(encoding)));
+        let mut exact: Vec<_> =
+            (0..).zip(sets.take(self.min_length)).map(|(offset, units)| Probe { offset, units }).collect();
+        exact.sort_by(|a, b| a.frequency().total_cmp(&b.frequency()));
+        let mut coarse: Vec<_> = exact.iter().map(|probe| probe.coarsened(max_ranges)).collect();
+        coarse.sort_by(|a, b| a.frequency().total_cmp(&b.frequency()));
+        coarse.retain(|probe| probe.frequency() <= MAX_PROBE_FREQUENCY);
+        coarse.truncate(2);
+        exact.truncate(1);
+        if coarse.iter().map(Probe::frequency).product::<f32>() <= MAX_SCAN_FREQUENCY { coarse } else { exact }
+    }
+}
