@@ -81,6 +81,8 @@ pub struct RegExpProgram {
     header: Header,
     pub source: Gc<JsString>,
     pub regexp: Box<Regexp>,
+    /// The shape of the `groups` of a match, once one has been made.
+    groups_shape: Field<Option<Gc<Shape>>>,
 }
 
 // SAFETY: it starts with a header, and is made only here.
@@ -91,6 +93,7 @@ unsafe impl HeapCell for RegExpProgram {
 impl Trace for RegExpProgram {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.source);
+        self.groups_shape.trace(tracer);
         tracer.report_outside(self.regexp.machine_code_size());
     }
 }
@@ -111,14 +114,40 @@ impl RegExpProgram {
             header: Header::new(Self::TYPE, 0, 0),
             source: atom,
             regexp: Box::new(regexp),
+            groups_shape: Field::new(None),
         });
         vm.heap.tenure(program);
         vm.regexps.programs.insert((atom, parsed), program);
         Ok(program)
     }
 
-    /// Looks for a match at or after `start`, which is within the subject. The captures are then in [`Vm::last_match`].
-    #[inline]
+    /// The `groups` of a match: an object with one of `values` for each name in the pattern.
+    pub fn groups(&self, vm: &mut Vm, values: &[Value]) -> Gc<Object> {
+        let shape = self.groups_shape.get().unwrap_or_else(|| self.make_groups_shape(vm));
+        let groups = Object::with_shape(vm, shape);
+        groups.initialize_fields(vm, values);
+        groups
+    }
+
+    #[cold]
+    fn make_groups_shape(&self, vm: &mut Vm) -> Gc<Shape> {
+        let names = self.regexp.group_names();
+        let root = Shape::root(
+            vm,
+            None,
+            CellType::Object,
+            (names.len() as u32).next_multiple_of(2).min(Shape::MAX_INLINE_SLOTS),
+        );
+        let shape = names.iter().fold(root, |shape, group| {
+            let key = vm.key(&group.name);
+            shape.with_keys(vm, [key])
+        });
+        set!(vm, self.groups_shape, Some(shape));
+        shape
+    }
+
+    /// Looks for a match at or after `start`. The captures are then in [`Vm::last_match`].
+    #[inline(always)]
     pub fn search(&self, vm: &mut Vm, subject: Chars, start: usize) -> Completion<bool> {
         let input = match subject {
             Chars::Latin1(bytes) => Input::Latin1(bytes),
@@ -162,6 +191,7 @@ assert_layout!(RegExp { last_index == INLINE_SLOTS });
 
 impl RegExp {
     /// With the usual prototype, unless another is given.
+    #[inline]
     pub fn new(vm: &mut Vm, program: Gc<RegExpProgram>, prototype: Option<Gc<Object>>) -> Gc<RegExp> {
         let shape = match prototype {
             Some(prototype) => RegExp::shape_for(vm, prototype),
@@ -180,17 +210,27 @@ impl RegExp {
     }
 
     /// Whether the object has the usual prototype, and no own property but a writable `lastIndex`.
-    #[inline]
-    pub fn is_unmodified(&self, vm: &mut Vm) -> bool {
+    #[inline(always)]
+    fn is_unmodified(&self, vm: &mut Vm) -> bool {
         self.shape_id() == vm.realm_shape(ShapeKind::RegExp).id()
     }
 
-    #[inline]
-    pub fn last_index(&self, vm: &mut Vm) -> Completion {
-        self.last_index.get().map_or_else(|| self.get(vm, vm.names.last_index), Ok)
+    /// `lastIndex`, if the object is unmodified and that is already a length.
+    #[inline(always)]
+    pub fn plain_last_index(&self, vm: &mut Vm) -> Option<usize> {
+        usize::try_from(self.last_index.get()?.as_smi()?).ok().filter(|_| self.is_unmodified(vm))
     }
 
-    #[inline]
+    /// `lastIndex`, converted to a length.
+    #[inline(always)]
+    pub fn last_index(&self, vm: &mut Vm) -> Completion<usize> {
+        match self.plain_last_index(vm) {
+            Some(index) => Ok(index),
+            None => Ok(self.get(vm, vm.names.last_index)?.to_length(vm)? as usize),
+        }
+    }
+
+    #[inline(always)]
     pub fn set_last_index(&self, vm: &mut Vm, index: usize) -> Completion<()> {
         match i32::try_from(index) {
             Ok(index) if self.is_unmodified(vm) => set!(vm, self.last_index, Some(Value::smi(index))),

@@ -11,7 +11,7 @@ use crate::state::{CachedShape, State};
 use crate::string::{code_point_at, width};
 
 /// The first match at or after `start`. Its captures are then in [`Vm::last_match`].
-#[inline]
+#[inline(always)]
 pub fn find(
     vm: &mut Vm,
     program: Gc<RegExpProgram>,
@@ -19,13 +19,12 @@ pub fn find(
     start: usize,
 ) -> Completion<Option<Range<usize>>> {
     let chars = subject.chars(vm);
-    if start > chars.len() || !program.search(vm, chars, start)? {
+    if !program.search(vm, chars, start)? {
         return Ok(None);
     }
-    let matched = vm.last_match().capture(0);
-    let start = matched.as_ref().map_or(start, |matched| matched.start);
-    vm.state::<State>().last_match = Some(LastMatch { program, subject, start, input: subject });
-    Ok(matched)
+    let matched = vm.last_match().matched();
+    vm.state::<State>().last_match = Some(LastMatch { program, subject, start: matched.start, input: subject });
+    Ok(Some(matched))
 }
 
 /// What a group captured in the last match, or `undefined`.
@@ -40,57 +39,67 @@ pub fn advance(vm: &mut Vm, subject: Gc<JsString>, index: usize, flags: Flags) -
     index + if flags.either_unicode() { code_point_at(subject.chars(vm), index).map_or(1, width) } else { 1 }
 }
 
-/// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>, short of making the result.
+/// Where a global search goes on after a match.
 #[inline]
+pub fn resume_after(vm: &mut Vm, subject: Gc<JsString>, matched: &Range<usize>, flags: Flags) -> usize {
+    if matched.is_empty() { advance(vm, subject, matched.end, flags) } else { matched.end }
+}
+
+/// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>, short of making the result.
+#[inline(always)]
 pub fn run(vm: &mut Vm, regexp: Gc<RegExp>, subject: Gc<JsString>) -> Completion<Option<Range<usize>>> {
-    let last_index = regexp.last_index(vm)?.to_length(vm)?;
-    let program = regexp.program.get();
+    let (last_index, program) = (regexp.last_index(vm)?, regexp.program.get());
     let flags = program.regexp.flags();
-    if !flags.contains(Flags::GLOBAL) && !flags.contains(Flags::STICKY) {
-        return find(vm, program, subject, 0);
+    let keeps_place = flags.contains(Flags::GLOBAL) || flags.contains(Flags::STICKY);
+    let matched = find(vm, program, subject, if keeps_place { last_index } else { 0 })?;
+    if keeps_place {
+        regexp.set_last_index(vm, matched.as_ref().map_or(0, |matched| matched.end))?;
     }
-    let matched = find(vm, program, subject, last_index as usize)?;
-    regexp.set_last_index(vm, matched.as_ref().map_or(0, |matched| matched.end))?;
     Ok(matched)
 }
 
 /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>
+#[inline(always)]
 pub fn builtin_exec(vm: &mut Vm, regexp: Gc<RegExp>, subject: Gc<JsString>) -> Completion<Option<Gc<Object>>> {
-    let Some(matched) = run(vm, regexp, subject)? else { return Ok(None) };
-    let program = regexp.program.get();
+    run(vm, regexp, subject)?.map(|_| match_result(vm, regexp.program.get(), subject)).transpose()
+}
+
+/// The array that describes the last match.
+pub fn match_result(vm: &mut Vm, program: Gc<RegExpProgram>, subject: Gc<JsString>) -> Completion<Gc<Object>> {
     let (captures, groups) = map_captures(vm, program, |vm, index| capture(vm, subject, index));
-    let shape = CachedShape::Match.get(vm);
-    let result = Array::with_fields(vm, shape, captures, &[matched.start.into(), subject.into(), groups]);
+    let (shape, index) = (CachedShape::Match.get(vm), Value::smi(vm.last_match().matched().start as i32));
+    let result = Array::with_fields(vm, shape, captures, &[index, subject.into(), groups]);
     if program.regexp.flags().contains(Flags::HAS_INDICES) {
         let indices = match_indices(vm, program);
         result.create_data_property(vm, vm.names.indices, indices)?;
     }
-    Ok(Some(result.as_object()))
+    Ok(result.as_object())
 }
 
 /// A value for each capture of the last match, and an object that has them by name if any has one.
 #[inline]
-pub fn map_captures(
-    vm: &mut Vm,
-    program: Gc<RegExpProgram>,
-    make: impl Fn(&mut Vm, usize) -> Value,
-) -> (Gc<Store>, Value) {
+fn map_captures(vm: &mut Vm, program: Gc<RegExpProgram>, make: impl Fn(&mut Vm, usize) -> Value) -> (Gc<Store>, Value) {
     let values = Store::new(vm, program.regexp.capture_count());
     for index in 0..values.capacity() {
         let value = make(vm, index);
         values.set(&mut vm.heap, index, value);
     }
-    if program.regexp.group_names().is_empty() {
-        return (values, Value::UNDEFINED);
+    (values, named_groups(vm, program, |index| values.get(index)))
+}
+
+/// The object that has the captures by name, or `undefined` if none has one.
+#[inline]
+pub fn named_groups(vm: &mut Vm, program: Gc<RegExpProgram>, capture: impl Fn(usize) -> Option<Value>) -> Value {
+    let names = program.regexp.group_names();
+    if names.is_empty() {
+        return Value::UNDEFINED;
     }
-    let groups = Object::with_prototype(vm, None);
-    for named in program.regexp.group_names() {
-        let value =
-            named.groups.iter().filter_map(|&index| values.get(index as usize)).find(|value| !value.is_undefined());
-        let key = vm.key(&named.name);
-        groups.put(vm, key, Property::data(value.unwrap_or(Value::UNDEFINED), Attributes::DEFAULT));
+    let mut values = List::with_capacity(vm, names.len());
+    for named in names {
+        let mut candidates = named.groups.iter().filter_map(|&index| capture(index as usize));
+        values.push(vm, candidates.find(|value| !value.is_undefined()).unwrap_or(Value::UNDEFINED));
     }
-    (values, groups.into())
+    program.groups(vm, &values).into()
 }
 
 /// <https://tc39.es/ecma262/#sec-makematchindicesindexpairarray>
@@ -147,6 +156,7 @@ pub fn exec(vm: &mut Vm, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.test>
+#[inline]
 pub fn test(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>, _: Value) -> Completion {
     Ok(match as_plain(vm, object) {
         Some(regexp) => run(vm, regexp, subject)?.is_some().into(),

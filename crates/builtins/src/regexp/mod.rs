@@ -74,13 +74,9 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
 );
 
 /// The object as a regular expression, if nothing that matching reads from it can run JavaScript.
-#[inline]
+#[inline(always)]
 pub fn as_plain(vm: &mut Vm, object: Gc<Object>) -> Option<Gc<RegExp>> {
-    object.downcast::<RegExp>().filter(|regexp| {
-        regexp.is_unmodified(vm)
-            && regexp.last_index(vm).is_ok_and(|index| index.as_smi().is_some())
-            && Protector::RegExp.holds(vm)
-    })
+    object.downcast::<RegExp>().filter(|regexp| regexp.plain_last_index(vm).is_some() && Protector::RegExp.holds(vm))
 }
 
 /// The receiver's program. `RegExp.prototype` is allowed, and has none.

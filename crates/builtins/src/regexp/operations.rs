@@ -5,7 +5,9 @@ use std::ops::Range;
 use camshaft_regexp::Flags;
 use camshaft_runtime::*;
 
-use super::exec::{advance, capture, find, generic_exec, map_captures, run, take_global_match};
+use super::exec::{
+    advance, builtin_exec, capture, find, generic_exec, named_groups, resume_after, run, take_global_match,
+};
 use super::{as_plain, read_flags};
 use crate::array::ArrayLike;
 use crate::construction::species_constructor;
@@ -13,7 +15,7 @@ use crate::position::clamped;
 use crate::string::{Replacement, Site, optional_string, split_limit};
 
 /// Visits every match of a plain regular expression that is global, and at most one of any other.
-#[inline]
+#[inline(always)]
 fn for_each_match(
     vm: &mut Vm,
     regexp: Gc<RegExp>,
@@ -27,10 +29,20 @@ fn for_each_match(
     }
     regexp.set_last_index(vm, 0)?;
     while let Some(matched) = find(vm, program, subject, start)? {
-        start = if matched.is_empty() { advance(vm, subject, matched.end, flags) } else { matched.end };
+        start = resume_after(vm, subject, &matched, flags);
         visit(vm, matched)?;
+        vm.poll_interrupt()?;
     }
     Ok(())
+}
+
+/// An array that takes over a list of strings and `undefined`.
+fn into_array(vm: &mut Vm, values: List) -> Value {
+    if values.is_empty() {
+        return Array::new(vm).into();
+    }
+    let (shape, elements) = (Array::shape_with(vm, &[]), values.into_store(vm));
+    Array::with_fields(vm, shape, elements, &[]).into()
 }
 
 /// Visits the result and the text of every match of any global regular expression.
@@ -57,17 +69,20 @@ pub fn match_(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>, _: Value) 
         None => read_flags(vm, object)?.1,
     };
     match plain {
-        _ if !flags.contains(Flags::GLOBAL) => {
+        Some(regexp) if !flags.contains(Flags::GLOBAL) => {
+            return Ok(builtin_exec(vm, regexp, subject)?.map_or(Value::NULL, Value::from));
+        }
+        None if !flags.contains(Flags::GLOBAL) => {
             return Ok(generic_exec(vm, object, subject)?.map_or(Value::NULL, Value::from));
         }
         Some(regexp) => for_each_match(vm, regexp, subject, |vm, matched| {
             let text = subject.substring(vm, matched);
             texts.push(vm, text);
-            vm.poll_interrupt()
+            Ok(())
         })?,
         None => for_each_result(vm, object, subject, flags, |vm, _, text| texts.push(vm, text))?,
     }
-    Ok(if texts.is_empty() { Value::NULL } else { Array::from_values(vm, &texts).into() })
+    Ok(if texts.is_empty() { Value::NULL } else { into_array(vm, texts) })
 }
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%>
@@ -76,13 +91,17 @@ pub fn replace(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>, replacer:
     let Some(regexp) = as_plain(vm, object) else { return replace_generic(vm, object, subject, replacement) };
     // A replacer cannot affect the matches that are still to come, so it may run before they are found.
     let program = regexp.program.get();
+    let needs_groups = !program.regexp.group_names().is_empty() && replacement.may_read_groups();
     for_each_match(vm, regexp, subject, |vm, matched| {
-        if program.regexp.group_names().is_empty() {
+        if !needs_groups {
             return replacement.apply(vm, matched, Site::LastMatch);
         }
-        let (store, groups) = map_captures(vm, program, |vm, index| capture(vm, subject, index));
-        let mut captures = List::with_capacity(vm, store.capacity());
-        store.iter(0..store.capacity()).flatten().for_each(|capture| captures.push(vm, capture));
+        let mut captures = List::with_capacity(vm, program.regexp.capture_count());
+        for index in 0..program.regexp.capture_count() {
+            let capture = capture(vm, subject, index);
+            captures.push(vm, capture);
+        }
+        let groups = named_groups(vm, program, |index| Some(captures[index]));
         replacement.apply(vm, matched, Site::Strings { captures: &captures, groups })
     })?;
     replacement.finish(vm)
@@ -96,6 +115,7 @@ fn replace_generic(vm: &mut Vm, regexp: Gc<Object>, subject: Gc<JsString>, mut r
         results.push(vm, result);
     }
     for result in results.iter().filter_map(|result| result.as_object()) {
+        vm.poll_interrupt()?;
         let (array, text) = (ArrayLike::new(vm, result)?, result.get(vm, 0)?.to_string(vm)?);
         let index = result.get(vm, vm.names.index)?;
         let (start, mut captures) = (clamped(vm, index, subject.len())?, List::new());
@@ -172,6 +192,7 @@ impl Splitter for Gc<RegExpProgram> {
     type Captures = ();
     const SEARCHES: bool = true;
 
+    #[inline(always)]
     fn next(&self, vm: &mut Vm, subject: Gc<JsString>, at: usize) -> Completion<Option<(Range<usize>, ())>> {
         vm.poll_interrupt()?;
         Ok(find(vm, *self, subject, at)?.map(|matched| (matched, ())))
@@ -237,5 +258,5 @@ fn split_by<S: Splitter>(vm: &mut Vm, subject: Gc<JsString>, limit: Value, flags
         let rest = subject.substring(vm, start..subject.len());
         pieces.push(vm, rest);
     }
-    Ok(Array::from_values(vm, &pieces).into())
+    Ok(into_array(vm, pieces))
 }

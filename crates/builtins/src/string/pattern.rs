@@ -1,5 +1,6 @@
 //! The methods that take a pattern: an object, to which they hand the work, or else a string.
 
+use camshaft_regexp::Flags;
 use camshaft_runtime::*;
 
 use super::search::find;
@@ -8,7 +9,7 @@ use crate::construction::coercible_receiver;
 use crate::regexp::{self, Operation};
 
 /// The result of the pattern's own method for an operation, if it has one.
-#[inline]
+#[inline(always)]
 fn delegate(
     vm: &mut Vm,
     args: Args,
@@ -18,7 +19,9 @@ fn delegate(
 ) -> Completion<Option<Value>> {
     let this = coercible_receiver(vm, args, "String")?;
     let Some(pattern) = args.get(0).as_object() else { return Ok(None) };
-    if symbol != vm.names.symbol_match_all && regexp::as_plain(vm, pattern).is_some() {
+    let is_protected =
+        |vm: &mut Vm| symbol != vm.names.symbol_match_all || vm.is_pristine(Builtin::RegExpPrototype, symbol);
+    if regexp::as_plain(vm, pattern).is_some() && is_protected(vm) {
         let subject = this.to_string(vm)?;
         return operation(vm, pattern, subject, args.get(1)).map(Some);
     }
@@ -37,7 +40,9 @@ fn delegate_or_create(vm: &mut Vm, args: Args, symbol: PropertyKey, operation: O
 
 fn require_global(vm: &mut Vm, args: Args) -> Completion<()> {
     coercible_receiver(vm, args, "String")?;
-    if regexp::is_regexp(vm, args.get(0))? {
+    let plain = args.get(0).as_object().and_then(|pattern| regexp::as_plain(vm, pattern));
+    let is_global = plain.is_some_and(|plain| plain.program.get().regexp.flags().contains(Flags::GLOBAL));
+    if !is_global && regexp::is_regexp(vm, args.get(0))? {
         let flags = args.get(0).get(vm, vm.names.flags)?;
         if flags.is_nullish() || find(flags.to_string(vm)?.chars(vm), Chars::Latin1(b"g"), 0).is_none() {
             let name = args.callee().native.name;
@@ -85,6 +90,7 @@ fn replace_occurrences(vm: &mut Vm, args: Args, most: usize) -> Completion {
         (most > 1).then(|| find(text, wanted, at + wanted.len().max(1)))?
     });
     for start in positions.take(most) {
+        vm.poll_interrupt()?;
         replacement.apply(
             vm,
             start..start + needle.len(),

@@ -52,6 +52,12 @@ impl Scratch {
         &self.registers[..self.capture_count * 2]
     }
 
+    /// The whole match.
+    #[inline]
+    pub fn matched(&self) -> Range<usize> {
+        self.registers[0] as usize..self.registers[1] as usize
+    }
+
     /// What group `index` captured. Capture 0 is the whole match.
     #[inline]
     pub fn capture(&self, index: usize) -> Option<Range<usize>> {
