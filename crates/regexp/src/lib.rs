@@ -20,8 +20,6 @@ mod search;
 mod tiering;
 mod tree;
 
-use std::cell::OnceCell;
-
 pub use camshaft_regexp_syntax::ast::GroupName;
 pub use camshaft_regexp_syntax::{Error as SyntaxError, Flags};
 pub use matcher::{Abort, Scratch};
@@ -29,7 +27,7 @@ pub use tiering::{Host, INTERRUPTED, TierUp};
 
 use camshaft_regexp_syntax::ast::Pattern;
 use input::Encoding;
-use tiering::Compiled;
+use tiering::Tiers;
 
 /// The text to match against.
 #[derive(Clone, Copy, Debug)]
@@ -68,12 +66,12 @@ pub struct Regexp {
     pattern: Pattern,
     flags: Flags,
     /// Indexed by encoding.
-    compiled: [OnceCell<Box<Compiled>>; 2],
+    tiers: [Tiers; 2],
 }
 
 impl Regexp {
     pub fn new(pattern: &[u16], flags: Flags) -> Result<Self, SyntaxError> {
-        Ok(Self { pattern: camshaft_regexp_syntax::parse(pattern, flags)?, flags, compiled: Default::default() })
+        Ok(Self { pattern: camshaft_regexp_syntax::parse(pattern, flags)?, flags, tiers: Default::default() })
     }
 
     #[inline]
@@ -95,25 +93,6 @@ impl Regexp {
 
     /// The bytes of machine code that are freed with the pattern.
     pub fn machine_code_size(&self) -> usize {
-        self.compiled.iter().filter_map(|compiled| compiled.get()?.machine_code()).map(|each| each.code().len()).sum()
-    }
-
-    /// Finds the first match at or after `start`, or with the `y` flag at `start` only, and leaves its captures in
-    /// `scratch`.
-    #[inline(always)]
-    pub fn exec<'a>(
-        &self,
-        input: impl Into<Input<'a>>,
-        start: usize,
-        scratch: &mut Scratch,
-        host: &mut impl Host,
-    ) -> Result<bool, Abort> {
-        let input = input.into();
-        let encoding = input.encoding_and_length().0;
-        self.compiled[encoding as usize].get_or_init(|| self.compile(encoding)).find(input, start, scratch, host)
-    }
-
-    fn compile(&self, encoding: Encoding) -> Box<Compiled> {
-        Box::new(Compiled::new(&tree::lower(&self.pattern, self.flags, encoding)))
+        self.tiers.iter().filter_map(|tiers| tiers.machine_code.get()).map(|each| each.code().len()).sum()
     }
 }

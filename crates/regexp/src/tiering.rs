@@ -1,17 +1,16 @@
-//! A pattern as compiled for one encoding, and its move from the interpreter to machine code.
+//! What a pattern is compiled to for one encoding, and its move from the interpreter to machine code.
 
 use std::cell::{Cell, OnceCell};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camshaft_masm::{Code, CodeSpace};
 
-use crate::Input;
 use crate::bytecode::{self, Program};
-use crate::input::Encoding;
 use crate::matcher::{self, Abort, Scratch};
 use crate::native::MachineCode;
 use crate::search::Search;
-use crate::tree::Tree;
+use crate::tree;
+use crate::{Input, Regexp};
 
 /// The value of [`Host::interrupt`] that ends a match.
 pub const INTERRUPTED: usize = usize::MAX;
@@ -47,44 +46,45 @@ pub trait Host {
 pub(crate) struct Compiled {
     pub search: Search,
     pub program: Program,
-    encoding: Encoding,
-    /// The heat that it takes to tier up from now.
-    budget: Cell<usize>,
-    /// Holds `None` if compiling failed.
-    machine_code: OnceCell<Option<MachineCode>>,
+    /// The heat that it takes to tier up from now, or `None` once that has been tried.
+    budget: Cell<Option<usize>>,
 }
 
-impl Compiled {
-    pub fn new(tree: &Tree) -> Self {
-        let program = bytecode::emit(tree);
-        let budget = Cell::new(BASE_BUDGET + BUDGET_PER_INSTRUCTION * program.ops.len());
-        Self { search: Search::plan(tree), program, encoding: tree.encoding, budget, machine_code: OnceCell::new() }
-    }
+#[derive(Default)]
+pub(crate) struct Tiers {
+    bytecode: OnceCell<Box<Compiled>>,
+    pub machine_code: OnceCell<MachineCode>,
+}
 
+impl Regexp {
+    /// Finds the first match at or after `start`, or with the `y` flag at `start` only, and leaves its captures in
+    /// `scratch`.
     #[inline(always)]
-    pub fn machine_code(&self) -> Option<&MachineCode> {
-        self.machine_code.get()?.as_ref()
-    }
-
-    #[inline(always)]
-    pub fn find(&self, input: Input, start: usize, scratch: &mut Scratch, host: &mut impl Host) -> Result<bool, Abort> {
+    pub fn exec<'a>(
+        &self,
+        input: impl Into<Input<'a>>,
+        start: usize,
+        scratch: &mut Scratch,
+        host: impl Host,
+    ) -> Result<bool, Abort> {
+        let input = input.into();
         let (encoding, length) = input.encoding_and_length();
-        assert!(encoding == self.encoding && length <= Input::MAX_LENGTH);
-        if start > length {
-            return Ok(false);
+        assert!(length <= Input::MAX_LENGTH, "offsets into the input must fit in 32 bits");
+        match self.tiers[encoding as usize].machine_code.get() {
+            _ if start > length => Ok(false),
+            // SAFETY: the code is that of the input's encoding, and the length and the start have been checked.
+            Some(machine_code) => unsafe { machine_code.find(input, start, scratch, host.interrupt()) },
+            None => self.exec_cold(input, start, scratch, host),
         }
-        if self.machine_code().is_none()
-            && let Some(result) = self.warm_up(input, start, scratch, host)
-        {
-            return result;
-        }
-        let machine_code = self.machine_code().expect("the pattern has tiered up");
-        // SAFETY: the code is this program's, and the encoding and the start have been checked.
-        unsafe { machine_code.find(&self.program, input, start, scratch, host.interrupt()) }
+    }
+
+    /// Out of line, so that only this path has to put the host in memory.
+    #[inline(never)]
+    fn exec_cold(&self, input: Input, start: usize, scratch: &mut Scratch, mut host: impl Host) -> Result<bool, Abort> {
+        self.warm_up(input, start, scratch, &mut host).unwrap_or_else(|| self.exec(input, start, scratch, host))
     }
 
     /// Searches with the interpreter, or else makes the machine code and gives `None`.
-    #[inline(never)]
     fn warm_up(
         &self,
         input: Input,
@@ -92,36 +92,34 @@ impl Compiled {
         scratch: &mut Scratch,
         host: &mut dyn Host,
     ) -> Option<Result<bool, Abort>> {
-        let tier_up = if self.machine_code.get().is_some() { TierUp::Never } else { host.tier_up() };
-        let reach = if self.search.is_anchored() { 0 } else { input.encoding_and_length().1 - start };
-        self.budget.set(self.budget.get().saturating_sub(HEAT_OF_A_SEARCH + reach));
-        if tier_up == TierUp::WhenHot && self.budget.get() > 0 {
-            // A match that lasts until the interpreter's first poll starts over in machine code.
-            match self.interpret(input, start, scratch, &|| true) {
-                Err(Abort::Interrupted) => {}
-                result => return Some(result),
+        let (encoding, length) = input.encoding_and_length();
+        let tiers = &self.tiers[encoding as usize];
+        let compiled = tiers.bytecode.get_or_init(|| {
+            let tree = tree::lower(&self.pattern, self.flags, encoding);
+            let program = bytecode::emit(&tree);
+            let budget = Cell::new(Some(BASE_BUDGET + BUDGET_PER_INSTRUCTION * program.ops.len()));
+            Box::new(Compiled { search: Search::plan(&tree), program, budget })
+        });
+        let mut interpret = |stop: &dyn Fn() -> bool| match input {
+            Input::Latin1(text) => matcher::find(compiled, text, start, scratch, stop),
+            Input::Utf16(text) => matcher::find(compiled, text, start, scratch, stop),
+        };
+        if let Some(budget) = compiled.budget.get().filter(|_| host.tier_up() != TierUp::Never) {
+            let heat = HEAT_OF_A_SEARCH + if compiled.search.is_anchored() { 0 } else { length - start };
+            if host.tier_up() == TierUp::WhenHot && heat < budget {
+                compiled.budget.set(Some(budget - heat));
+                // A match that lasts until the interpreter's first poll starts over in machine code.
+                match interpret(&|| true) {
+                    Err(Abort::Interrupted) => {}
+                    result => return Some(result),
+                }
             }
-        }
-        if tier_up != TierUp::Never {
-            let compile = || MachineCode::new(&self.program, &self.search, self.encoding, host.code_space());
-            if let Some(machine_code) = self.machine_code.get_or_init(compile) {
-                host.installed(machine_code.code());
+            compiled.budget.set(None);
+            if let Some(made) = MachineCode::new(&compiled.program, &compiled.search, encoding, host.code_space()) {
+                host.installed(tiers.machine_code.get_or_init(|| made).code());
                 return None;
             }
         }
-        Some(self.interpret(input, start, scratch, &|| host.interrupt().load(Ordering::Relaxed) == INTERRUPTED))
-    }
-
-    fn interpret(
-        &self,
-        input: Input,
-        start: usize,
-        scratch: &mut Scratch,
-        stop: &dyn Fn() -> bool,
-    ) -> Result<bool, Abort> {
-        match input {
-            Input::Latin1(text) => matcher::find(self, text, start, scratch, stop),
-            Input::Utf16(text) => matcher::find(self, text, start, scratch, stop),
-        }
+        Some(interpret(&|| host.interrupt().load(Ordering::Relaxed) == INTERRUPTED))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 
 use camshaft_abi::cell::{CellType, Header};
 use camshaft_abi::layout::object::INLINE_SLOTS;
+use camshaft_abi::layout::store::VALUES;
 use camshaft_heap::{Field, Gc, Heap, Trace, Tracer};
 use camshaft_masm::{Code, CodeSpace};
 use camshaft_regexp::{Abort, Flags, Host, Input, Regexp, Scratch, TierUp};
@@ -12,8 +13,10 @@ use hashbrown::HashMap;
 
 use crate::cell::assert_layout;
 use crate::realm::ShapeKind;
-use crate::shape::{Shape, Transition};
-use crate::{Attributes, Chars, Completion, HeapCell, JsString, Object, Options, Tier, Value, Vm, cell, set};
+use crate::shape::{FieldLocation, Shape, Transition};
+use crate::{
+    Array, Attributes, Chars, Completion, HeapCell, JsString, Object, Options, Store, Tier, Value, Vm, cell, set,
+};
 
 #[derive(Default)]
 pub(crate) struct RegExpState {
@@ -80,7 +83,7 @@ impl Host for MatchHost<'_> {
 pub struct RegExpProgram {
     header: Header,
     pub source: Gc<JsString>,
-    pub regexp: Box<Regexp>,
+    pub regexp: Regexp,
     /// The shape of the `groups` of a match, once one has been made.
     groups_shape: Field<Option<Gc<Shape>>>,
 }
@@ -113,7 +116,7 @@ impl RegExpProgram {
         let program = vm.allocate(RegExpProgram {
             header: Header::new(Self::TYPE, 0, 0),
             source: atom,
-            regexp: Box::new(regexp),
+            regexp,
             groups_shape: Field::new(None),
         });
         vm.heap.tenure(program);
@@ -160,14 +163,22 @@ impl RegExpProgram {
                 input,
                 start,
                 scratch,
-                &mut MatchHost { interrupt, options, code_space, heap, source: self.source },
+                MatchHost { interrupt, options, code_space, heap, source: self.source },
             );
             match result {
                 Ok(found) => return Ok(found),
-                Err(Abort::Interrupted) => vm.poll_interrupt()?,
-                Err(Abort::StackOverflow) => return Err(vm.stack_overflow()),
+                Err(abort) => recover(vm, abort)?,
             }
         }
+    }
+}
+
+/// Throws, unless the search can start again.
+#[cold]
+fn recover(vm: &mut Vm, abort: Abort) -> Completion<()> {
+    match abort {
+        Abort::Interrupted => vm.poll_interrupt(),
+        Abort::StackOverflow => Err(vm.stack_overflow()),
     }
 }
 
@@ -176,6 +187,25 @@ impl Vm {
     #[inline]
     pub fn last_match(&self) -> &Scratch {
         &self.regexps.scratch
+    }
+}
+
+impl Array {
+    /// The result of a match. `shape` is that of packed arrays with `index`, `input` and `groups`, in that order.
+    #[inline]
+    pub fn of_match(vm: &mut Vm, shape: Gc<Shape>, captures: Gc<Store>, fields: [Value; 3]) -> Gc<Array> {
+        /// An array has no inline slots, and the first slot of any out-of-line store is kept for elements.
+        const FIRST_FIELD: usize = 1;
+        debug_assert!(
+            matches!(shape.location(0), FieldLocation::OutOfLine(at) if at == VALUES as u32 + 8 * FIRST_FIELD as u32)
+        );
+        // Every field admits a Smi, which the index is.
+        shape.descriptor(1).owner.admit(vm, fields[1]);
+        shape.admit(vm, fields[2]);
+        let array = Array::with_store(vm, shape, captures, captures.capacity() as u32);
+        let store = array.reserve_out_of_line(vm, FIRST_FIELD + fields.len() - 1);
+        (FIRST_FIELD..).zip(fields).for_each(|(slot, value)| store.set(&mut vm.heap, slot, value));
+        array
     }
 }
 

@@ -68,7 +68,7 @@ pub fn builtin_exec(vm: &mut Vm, regexp: Gc<RegExp>, subject: Gc<JsString>) -> C
 pub fn match_result(vm: &mut Vm, program: Gc<RegExpProgram>, subject: Gc<JsString>) -> Completion<Gc<Object>> {
     let (captures, groups) = map_captures(vm, program, |vm, index| capture(vm, subject, index));
     let (shape, index) = (CachedShape::Match.get(vm), Value::smi(vm.last_match().matched().start as i32));
-    let result = Array::with_fields(vm, shape, captures, &[index, subject.into(), groups]);
+    let result = Array::of_match(vm, shape, captures, [index, subject.into(), groups]);
     if program.regexp.flags().contains(Flags::HAS_INDICES) {
         let indices = match_indices(vm, program);
         result.create_data_property(vm, vm.names.indices, indices)?;
@@ -94,12 +94,31 @@ pub fn named_groups(vm: &mut Vm, program: Gc<RegExpProgram>, capture: impl Fn(us
     if names.is_empty() {
         return Value::UNDEFINED;
     }
-    let mut values = List::with_capacity(vm, names.len());
-    for named in names {
-        let mut candidates = named.groups.iter().filter_map(|&index| capture(index as usize));
-        values.push(vm, candidates.find(|value| !value.is_undefined()).unwrap_or(Value::UNDEFINED));
+    let value = |_: &mut Vm, name: usize| {
+        let mut candidates = names[name].groups.iter().filter_map(|&index| capture(index as usize));
+        candidates.find(|value| !value.is_undefined()).unwrap_or(Value::UNDEFINED)
+    };
+    with_values(vm, names.len(), value, |vm, values| program.groups(vm, values).into())
+}
+
+/// Lends `consume` the `count` values that `make` gives. If they are few, they stay on the stack.
+#[inline]
+pub fn with_values<T>(
+    vm: &mut Vm,
+    count: usize,
+    make: impl Fn(&mut Vm, usize) -> Value,
+    consume: impl FnOnce(&mut Vm, &[Value]) -> T,
+) -> T {
+    let (mut few, mut many) = ([Value::UNDEFINED; 8], List::new());
+    if let Some(values) = few.get_mut(..count) {
+        values.iter_mut().enumerate().for_each(|(index, value)| *value = make(vm, index));
+    } else {
+        for index in 0..count {
+            let value = make(vm, index);
+            many.push(vm, value);
+        }
     }
-    program.groups(vm, &values).into()
+    consume(vm, few.get(..count).unwrap_or(&many))
 }
 
 /// <https://tc39.es/ecma262/#sec-makematchindicesindexpairarray>

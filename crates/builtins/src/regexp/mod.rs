@@ -9,7 +9,7 @@ mod operations;
 mod text;
 
 pub use constructor::{CONSTRUCTOR, create, is_regexp};
-pub use exec::capture;
+pub use exec::{capture, with_values};
 pub use iterator::{ITERATOR_PROTOTYPE, RegExpStringIterator, match_all};
 pub use legacy::LastMatch;
 pub use operations::{match_, replace, search, split};

@@ -6,7 +6,7 @@ use camshaft_regexp::Flags;
 use camshaft_runtime::*;
 
 use super::exec::{
-    advance, builtin_exec, capture, find, generic_exec, named_groups, resume_after, run, take_global_match,
+    advance, builtin_exec, capture, find, generic_exec, named_groups, resume_after, run, take_global_match, with_values,
 };
 use super::{as_plain, read_flags};
 use crate::array::ArrayLike;
@@ -96,13 +96,11 @@ pub fn replace(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>, replacer:
         if !needs_groups {
             return replacement.apply(vm, matched, Site::LastMatch);
         }
-        let mut captures = List::with_capacity(vm, program.regexp.capture_count());
-        for index in 0..program.regexp.capture_count() {
-            let capture = capture(vm, subject, index);
-            captures.push(vm, capture);
-        }
-        let groups = named_groups(vm, program, |index| Some(captures[index]));
-        replacement.apply(vm, matched, Site::Strings { captures: &captures, groups })
+        let make = |vm: &mut Vm, index| capture(vm, subject, index);
+        with_values(vm, program.regexp.capture_count(), make, |vm, captures| {
+            let groups = named_groups(vm, program, |index| Some(captures[index]));
+            replacement.apply(vm, matched, Site::Strings { captures, groups })
+        })
     })?;
     replacement.finish(vm)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use camshaft_runtime::*;
 
 use super::search::find;
+use crate::regexp::{capture, with_values};
 
 /// Where the captures of a match are.
 #[derive(Clone, Copy)]
@@ -108,9 +109,6 @@ pub struct Replacement {
     progress: Option<(usize, Output)>,
 }
 
-/// A replacer that takes more is given a list in the heap.
-const INLINE_ARGUMENTS: usize = 8;
-
 impl Replacement {
     #[inline(always)]
     pub fn new(vm: &mut Vm, subject: Gc<JsString>, value: Value) -> Completion<Replacement> {
@@ -181,23 +179,13 @@ impl Substitution<'_> {
         let captures = self.site.count(vm);
         let count = captures + 2 + usize::from(self.site.groups().is_some());
         let argument = |vm: &mut Vm, index: usize| match (index.checked_sub(captures), self.site) {
-            (None, Site::LastMatch) => crate::regexp::capture(vm, self.subject, index),
+            (None, Site::LastMatch) => capture(vm, self.subject, index),
             (None, Site::Strings { captures, .. }) => captures[index],
             (Some(0), _) => Value::smi(self.matched.start as i32),
             (Some(1), _) => self.subject.into(),
             (Some(_), site) => site.groups().unwrap_or(Value::UNDEFINED),
         };
-        if count <= INLINE_ARGUMENTS {
-            let mut arguments = [Value::UNDEFINED; INLINE_ARGUMENTS];
-            (0..count).for_each(|index| arguments[index] = argument(vm, index));
-            return function.call(vm, Value::UNDEFINED, &arguments[..count]);
-        }
-        let mut arguments = List::with_capacity(vm, count);
-        for index in 0..count {
-            let value = argument(vm, index);
-            arguments.push(vm, value);
-        }
-        function.call(vm, Value::UNDEFINED, &arguments)
+        with_values(vm, count, argument, |vm, arguments| function.call(vm, Value::UNDEFINED, arguments))
     }
 
     fn write_capture(&self, vm: &mut Vm, index: usize, output: &mut Output) -> Completion<()> {

@@ -8,10 +8,10 @@ use std::fmt;
 pub use predicates::skip_copy;
 pub use scratch::Scratch;
 
-use crate::Compiled;
 use crate::bytecode::{Op, Program};
 use crate::input::{Unit, splits_pair};
 use crate::next_set::bucket_at;
+use crate::tiering::Compiled;
 use crate::tree::Direction;
 
 /// Why a search ended without an answer.

@@ -1,18 +1,15 @@
 //! The matcher's memory: registers, and the stack of choices and of what to undo on the way back to them.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::Abort;
 use crate::bytecode::{Pc, Program, Register};
-use crate::native::StackEntry;
 
 /// Memory that one match after another reuses. After a match it holds the captures.
 pub struct Scratch {
+    /// Machine code keeps its stack here too, above its registers.
     pub(super) registers: Vec<u32>,
     stack: Vec<Frame>,
-    /// Always empty: machine code uses its capacity.
-    machine_stack: Vec<StackEntry>,
     capture_count: usize,
     /// In bytes. Heights of the stack are kept in registers, so it fits in one.
     stack_limit: u32,
@@ -27,8 +24,8 @@ pub(super) struct Frame {
 }
 
 const UNDO: Pc = Pc::MAX;
-/// How many entries a stack starts with.
-const FIRST_CAPACITY: usize = 256;
+/// How many frames, or words for machine code, a stack starts with.
+const FIRST_CAPACITY: usize = 1024;
 
 impl Scratch {
     /// The offset of a group that captured nothing.
@@ -43,7 +40,7 @@ impl Scratch {
     /// A match that needs more than `bytes` of backtracking stack ends in [`Abort::StackOverflow`].
     pub const fn with_stack_limit(bytes: usize) -> Self {
         let stack_limit = if bytes < i32::MAX as usize { bytes as u32 } else { i32::MAX as u32 };
-        Self { registers: Vec::new(), stack: Vec::new(), machine_stack: Vec::new(), capture_count: 0, stack_limit }
+        Self { registers: Vec::new(), stack: Vec::new(), capture_count: 0, stack_limit }
     }
 
     /// The start and the end of each capture in turn. They mean something only after `exec` has found a match.
@@ -65,45 +62,41 @@ impl Scratch {
         (start != Self::UNSET && end != Self::UNSET).then_some(start as usize..end as usize)
     }
 
-    /// Frees the stacks, which a deep match may have left large. The captures stay.
+    /// Frees what a deep match has added to the stacks. The captures stay.
     pub fn release_stack(&mut self) {
-        self.stack = Vec::new();
-        self.machine_stack = Vec::new();
+        self.stack.clear();
+        self.stack.shrink_to(FIRST_CAPACITY);
+        self.registers.truncate(2 * (self.capture_count + FIRST_CAPACITY));
+        self.registers.shrink_to_fit();
     }
 
-    /// The registers for `program`, which hold anything, and a stack of more than `reserve` entries.
+    /// The words in which machine code works. They may hold anything.
     #[inline(always)]
-    pub(crate) fn lend(
-        &mut self,
-        program: &Program,
-        reserve: usize,
-    ) -> Result<(&mut [u32], &mut [MaybeUninit<StackEntry>]), Abort> {
-        self.capture_count = program.capture_count as usize;
-        if self.registers.len() < program.register_count as usize {
-            self.reset(program);
-        }
-        if self.machine_stack.capacity() <= reserve {
-            self.grow_machine_stack(reserve)?;
-        }
-        Ok((&mut self.registers, self.machine_stack.spare_capacity_mut()))
+    pub(crate) fn lend(&mut self, capture_count: usize) -> &mut [u32] {
+        self.capture_count = capture_count;
+        &mut self.registers
     }
 
-    /// Drops the entries. The `reserve` does not count toward the limit.
+    /// Replaces those words with more. The first `reserved` do not count toward the limit.
     #[cold]
-    pub(crate) fn grow_machine_stack(&mut self, reserve: usize) -> Result<(), Abort> {
-        let usable = self.machine_stack.capacity().saturating_sub(reserve);
-        let wanted = (4 * usable).max(FIRST_CAPACITY).min(self.stack_limit as usize / size_of::<StackEntry>());
-        self.machine_stack = Vec::new();
-        let has_grown = wanted > usable && self.machine_stack.try_reserve_exact(wanted + reserve).is_ok();
-        if has_grown { Ok(()) } else { Err(Abort::StackOverflow) }
+    pub(crate) fn grow_for_machine_code(&mut self, reserved: usize) -> Result<(), Abort> {
+        let usable = self.registers.len().saturating_sub(reserved);
+        let wanted = (4 * usable).max(FIRST_CAPACITY).min(self.stack_limit as usize / size_of::<u32>());
+        (self.registers, self.capture_count) = (Vec::new(), 0);
+        if wanted <= usable || self.registers.try_reserve_exact(reserved + wanted).is_err() {
+            return Err(Abort::StackOverflow);
+        }
+        self.registers.resize(reserved + wanted, 0);
+        Ok(())
     }
 
     #[inline]
     pub(super) fn reset(&mut self, program: &Program) {
+        let count = program.register_count as usize;
         self.capture_count = program.capture_count as usize;
         self.stack.clear();
-        self.registers.clear();
-        self.registers.resize(program.register_count as usize, Self::UNSET);
+        self.registers.resize(self.registers.len().max(count), Self::UNSET);
+        self.registers[..count].fill(Self::UNSET);
     }
 
     #[inline(always)]

@@ -9,13 +9,14 @@ use std::ops::Range;
 use camshaft_masm::{Alu, Src};
 
 use super::characters::If;
-use super::entry::StackEntry;
 use super::*;
 use crate::tree::Direction;
 
-const ENTRY_SIZE: i32 = size_of::<StackEntry>() as i32;
-/// The halves of the data of an entry that is about to be pushed, or has just been popped.
-pub const DATA: [Mem; 2] = [Mem::at(STACK, 8), Mem::at(STACK, 12)];
+/// An entry is the address at which to resume, and two words of data for the code there.
+pub const ENTRY_WORDS: usize = 4;
+const ENTRY_SIZE: i32 = 4 * ENTRY_WORDS as i32;
+/// The data of an entry that is about to be pushed, or has just been popped.
+const DATA: [Mem; 2] = [Mem::at(STACK, 8), Mem::at(STACK, 12)];
 
 impl<'a> Compiler<'a> {
     /// Pushes an entry whose data has been stored.
@@ -84,7 +85,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn check_stack(&mut self) {
-        self.masm.branch(Cond::Above, W64, STACK, frame!(stack_limit), self.exit(Status::StackFull));
+        self.masm.branch(Cond::Above, W64, STACK, STACK_LIMIT, self.exit(Status::StackFull));
     }
 
     /// Leaves a choice only where the next character suits both ways.
@@ -110,7 +111,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn enter_look(&mut self, note: Register) {
         self.masm.store(Size::U32, register(note), POSITION);
-        self.masm.alu(Alu::Sub, W64, TEMP, STACK, frame!(stack));
+        self.masm.alu(Alu::Sub, W64, TEMP, STACK, REGISTERS);
         self.masm.store(Size::U32, register(note + 1), TEMP);
     }
 
@@ -118,7 +119,7 @@ impl<'a> Compiler<'a> {
     /// which were unset when it began.
     fn leave_look(&mut self, note: Register, pc: usize) -> Range<Register> {
         self.masm.load(Size::U32, STACK, register(note + 1));
-        self.masm.alu(Alu::Add, W64, STACK, STACK, frame!(stack));
+        self.masm.alu(Alu::Add, W64, STACK, STACK, REGISTERS);
         self.fail = self.backtrack;
         let body = self.program.ops[..pc].iter().rev();
         let saved = body.take_while(|op| !matches!(op, Op::EnterLook(entered) if *entered == note));

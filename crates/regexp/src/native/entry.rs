@@ -1,62 +1,58 @@
 //! The boundary between Rust and a pattern's machine code, in both directions.
+//!
+//! The code works in one block of words: the program's registers, and above them the backtracking stack.
 
 use std::sync::atomic::AtomicUsize;
 
 use camshaft_masm::{Code, CodeSpace};
 
 use crate::Input;
-use crate::bytecode::{Op, Program};
+use crate::bytecode::Program;
+use crate::case::Folding;
 use crate::input::{Encoding, Unit};
 use crate::matcher::{Abort, Scratch, skip_copy};
 use crate::search::Search;
+use crate::tree::Direction;
 
-/// The address at which to resume, and a word for the code there.
-pub type StackEntry = [u64; 2];
-
-/// What one run of the code is given.
-#[repr(C)]
-pub(super) struct Frame {
-    pub text: *const u8,
-    pub length: usize,
-    /// Where the search begins. The code also passes positions out through it.
-    pub position: usize,
-    pub registers: *mut u32,
-    pub stack: *mut StackEntry,
-    /// Leaves room for the entries that are pushed without a check.
-    pub stack_limit: *mut StackEntry,
-    pub interrupt: *const AtomicUsize,
-    program: *const Program,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
 pub(super) enum Status {
     NotFound,
     Found,
     Interrupted,
-    /// The search can go on from the frame's position, given a larger stack.
+    /// Given more memory, the search can go on from the position in the first register.
     StackFull,
 }
 
-/// What [`back_reference`] gives if the text differs.
-pub(super) const MISMATCH: usize = usize::MAX;
-
-type Entry = unsafe extern "C" fn(&mut Frame) -> Status;
+/// `stack_limit` leaves room for what is pushed without a check.
+type Entry = unsafe extern "C" fn(
+    text: *const u8,
+    length: usize,
+    position: usize,
+    registers: *mut u32,
+    stack_limit: *mut u32,
+    interrupt: &AtomicUsize,
+) -> Status;
 
 pub struct MachineCode {
+    entry: Entry,
+    capture_count: usize,
+    /// The most words that the code pushes between two checks of the stack.
+    unchecked_words: usize,
+    /// Those and the registers.
+    least_words: usize,
     code: Code,
-    start: Entry,
-    unchecked_entries: usize,
 }
 
 impl MachineCode {
     /// Gives `None` if the program is too large, or the system refuses executable memory.
     pub fn new(program: &Program, search: &Search, encoding: Encoding, space: &mut CodeSpace) -> Option<Self> {
-        let super::Output { code, unchecked_entries } = super::compile(program, search, encoding)?;
+        let super::Output { code, register_words, unchecked_words } = super::compile(program, search, encoding)?;
         let code = space.install(&code).ok()?;
         // SAFETY: the code follows the C convention for this signature, and is kept beside the pointer.
-        let start = unsafe { std::mem::transmute::<*const u8, Entry>(code.start()) };
-        Some(Self { code, start, unchecked_entries })
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.start()) };
+        let (capture_count, least_words) = (program.capture_count as usize, register_words + unchecked_words);
+        Some(Self { entry, capture_count, unchecked_words, least_words, code })
     }
 
     pub fn code(&self) -> &Code {
@@ -65,11 +61,11 @@ impl MachineCode {
 
     /// # Safety
     ///
-    /// The code was compiled from `program` for the encoding of `input`, and `position` is within that or at its end.
+    /// The code was compiled for the encoding of `input`, which is no longer than [`Input::MAX_LENGTH`], and `position`
+    /// is at most its length.
     #[inline(always)]
     pub unsafe fn find(
         &self,
-        program: &Program,
         input: Input,
         mut position: usize,
         scratch: &mut Scratch,
@@ -80,40 +76,56 @@ impl MachineCode {
             Input::Utf16(text) => (text.as_ptr().cast(), text.len()),
         };
         loop {
-            let (registers, stack) = scratch.lend(program, self.unchecked_entries)?;
-            let stack_range = stack.as_mut_ptr_range();
-            let mut frame = Frame {
-                text,
-                length,
-                position,
-                registers: registers.as_mut_ptr(),
-                stack: stack_range.start.cast(),
-                stack_limit: stack_range.end.wrapping_sub(self.unchecked_entries).cast(),
-                interrupt,
-                program,
-            };
-            // SAFETY: the code reads only within the text, writes only the program's registers, and pushes no more
-            // entries past the limit than there is room for.
-            match unsafe { (self.start)(&mut frame) } {
-                Status::NotFound => return Ok(false),
-                Status::Found => return Ok(true),
-                Status::Interrupted => return Err(Abort::Interrupted),
-                // The stack grows geometrically, so repeating the attempt costs at most a constant factor.
-                Status::StackFull => scratch.grow_machine_stack(self.unchecked_entries)?,
+            let words = scratch.lend(self.capture_count);
+            if words.len() >= self.least_words {
+                let words = words.as_mut_ptr_range();
+                let stack_limit = words.end.wrapping_sub(self.unchecked_words);
+                // SAFETY: the code reads only within the text, and writes only within the words.
+                let status = unsafe { (self.entry)(text, length, position, words.start, stack_limit, interrupt) };
+                if matches!(status, Status::NotFound | Status::Found) {
+                    return Ok(status == Status::Found);
+                } else if status == Status::Interrupted {
+                    return Err(Abort::Interrupted);
+                }
+                position = scratch.matched().start;
             }
-            position = frame.position;
+            // Memory grows geometrically, so repeating the attempt costs at most a constant factor.
+            scratch.grow_for_machine_code(self.least_words)?;
         }
     }
 }
 
-/// Runs the back reference at `pc`, whose group has captured, from the frame's position. Gives the position after it.
-pub(super) extern "C" fn back_reference<U: Unit>(frame: &Frame, pc: u32) -> usize {
-    // SAFETY: `find` took these from references that outlive the run, and the code does not write while it waits.
-    let (program, text) =
-        unsafe { (&*frame.program, std::slice::from_raw_parts(frame.text.cast::<U>(), frame.length)) };
-    let Op::BackReference { group, direction, folding } = program.ops[pc as usize] else { return MISMATCH };
-    // SAFETY: the registers start with two for each capture.
-    let [start, end] = unsafe { frame.registers.cast::<[u32; 2]>().add(group as usize).read() };
-    let captured = &text[start as usize..end as usize];
-    skip_copy(captured, text, frame.position, direction, folding, program.pairs).unwrap_or(MISMATCH)
+/// What [`back_reference`] gives if the text differs.
+pub(super) const MISMATCH: usize = usize::MAX;
+
+/// How a back reference compares, which the code passes by its index here.
+pub(super) const COMPARISONS: [(Direction, Option<Folding>); 6] = {
+    use {Direction::*, Folding::*};
+    [
+        (Forward, None),
+        (Forward, Some(Legacy)),
+        (Forward, Some(Unicode)),
+        (Backward, None),
+        (Backward, Some(Legacy)),
+        (Backward, Some(Unicode)),
+    ]
+};
+
+/// The position on the far side of a copy of the text from `start` to `end`.
+///
+/// # Safety
+///
+/// `text` and `length` are those that the code was given.
+pub(super) unsafe extern "C" fn back_reference<U: Unit, const PAIRS: bool>(
+    text: *const U,
+    length: usize,
+    position: usize,
+    start: usize,
+    end: usize,
+    comparison: usize,
+) -> usize {
+    // SAFETY: they came from a slice that outlives the run.
+    let text = unsafe { std::slice::from_raw_parts(text, length) };
+    let (direction, folding) = COMPARISONS[comparison];
+    skip_copy(&text[start..end], text, position, direction, folding, PAIRS).unwrap_or(MISMATCH)
 }

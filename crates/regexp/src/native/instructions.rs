@@ -3,7 +3,7 @@
 use camshaft_masm::Alu;
 
 use super::characters::{If, Neighbour};
-use super::entry::{MISMATCH, back_reference};
+use super::entry::{COMPARISONS, MISMATCH, back_reference};
 use super::*;
 use crate::case::{FOLDS_INTO_ASCII, Folding};
 use crate::char_set::CharSet;
@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
                 self.branch_on_neighbour(If::member_is(negated), &neighbour, direction, self.fail);
             }
             Op::Assert(assertion) => self.assertion(assertion),
-            Op::BackReference { group, direction, folding } => self.back_reference(pc, group, direction, folding),
+            Op::BackReference { group, direction, folding } => self.back_reference(group, direction, folding),
 
             Op::Run { class, min, max } => self.run(self.class(class), min, max),
             Op::GiveBack { guard, pairs } => self.give_back(self.program.guards[guard as usize], pairs),
@@ -216,7 +216,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn back_reference(&mut self, pc: usize, group: u32, direction: Direction, folding: Option<Folding>) {
+    fn back_reference(&mut self, group: u32, direction: Direction, folding: Option<Folding>) {
         let done = self.masm.label();
         // The bound is dead between loops.
         let (cursor, end) = (BOUND, LIMIT);
@@ -234,23 +234,26 @@ impl<'a> Compiler<'a> {
             [cursor, POSITION].into_iter().for_each(|index| self.masm.alu(Alu::Add, W64, index, index, 1));
             self.masm.jump(next);
         } else {
-            self.call_back_reference(pc);
+            self.call_back_reference(cursor, end, (direction, folding));
         }
         self.masm.bind(done);
     }
 
-    fn call_back_reference(&mut self, pc: usize) {
-        let function = if self.encoding == Encoding::Latin1 { back_reference::<u8> } else { back_reference::<u16> };
-        let masm = &mut self.masm;
-        masm.store(Size::U64, frame!(position), POSITION);
-        masm.push_pair(TEXT, LENGTH);
-        masm.push_pair(STACK, POOL);
-        masm.mov(W64, ARGS[0], FRAME);
-        masm.mov(W32, ARGS[1], pc as u32);
-        masm.call_to(function as usize as u64);
+    fn call_back_reference(&mut self, start: Gpr, end: Gpr, comparison: (Direction, Option<Folding>)) {
+        let function = match (self.encoding, self.program.pairs) {
+            (Encoding::Latin1, _) => back_reference::<u8, false> as *const (),
+            (Encoding::Utf16, false) => back_reference::<u16, false> as *const (),
+            (Encoding::Utf16, true) => back_reference::<u16, true> as *const (),
+        };
+        let comparison = COMPARISONS.iter().position(|&each| each == comparison).expect("the table has them all");
+        let (masm, saved) = (&mut self.masm, [(TEXT, LENGTH), (REGISTERS, STACK), (POOL, TEMP)]);
+        saved.iter().for_each(|&(a, b)| masm.push_pair(a, b));
+        masm.mov(W64, ARGS[3], start);
+        masm.mov(W64, ARGS[4], end);
+        masm.mov(W32, ARGS[5], comparison as u32);
+        masm.call_to(function.expose_provenance() as u64);
         masm.mov(W64, POSITION, RETURN);
-        masm.pop_pair(STACK, POOL);
-        masm.pop_pair(TEXT, LENGTH);
+        saved.iter().rev().for_each(|&(a, b)| masm.pop_pair(a, b));
         masm.branch(Cond::Eq, W64, POSITION, MISMATCH as u64, self.fail);
     }
 }

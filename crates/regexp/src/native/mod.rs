@@ -12,54 +12,65 @@ mod pool;
 mod scan;
 mod search;
 
-use std::mem::offset_of;
-
-use camshaft_masm::regs::{ARGS, PRESERVED, RETURN, TEMPS};
+use camshaft_masm::regs::{ARGS, FP, PRESERVED, RETURN, TEMPS};
 use camshaft_masm::{Cond, Gpr, Label, Masm, Mem, Size, VECTOR_BYTES, W32, W64};
 
-pub use entry::{MachineCode, StackEntry};
+pub use entry::MachineCode;
 
 use crate::bytecode::{Op, Pc, Program, Register};
 use crate::input::Encoding;
 use crate::search::Search;
 use crate::{INTERRUPTED, Scratch};
-use entry::{Frame, Status};
+use backtracking::ENTRY_WORDS;
+use entry::Status;
 use pool::Pool;
 
-/// The character that was read last.
-const CHAR: Gpr = TEMPS[0];
-/// Any step may clobber it.
-const TEMP: Gpr = TEMPS[1];
-const POSITION: Gpr = TEMPS[2];
-const TEXT: Gpr = TEMPS[3];
-const LENGTH: Gpr = TEMPS[4];
+// The first four arguments stay where they arrive, and the last two move to the frame.
+const TEXT: Gpr = ARGS[0];
+const LENGTH: Gpr = ARGS[1];
+const POSITION: Gpr = ARGS[2];
+const REGISTERS: Gpr = ARGS[3];
+const STACK_LIMIT: Mem = Mem::at(FP, -8);
+const INTERRUPT: Mem = Mem::at(FP, -16);
 /// Points past the latest entry of the backtracking stack.
-const STACK: Gpr = TEMPS[5];
-const POOL: Gpr = TEMPS[6];
+const STACK: Gpr = ARGS[4];
+const POOL: Gpr = ARGS[5];
+/// The character that was read last.
+const CHAR: Gpr = temporary(0);
+/// Any step may clobber it.
+const TEMP: Gpr = temporary(1);
 /// As in the bytecode.
-const BOUND: Gpr = TEMPS[7];
-const FRAME: Gpr = PRESERVED[0];
-const REGISTERS: Gpr = PRESERVED[1];
-/// Where the current attempt began.
-const START: Gpr = PRESERVED[2];
+const BOUND: Gpr = PRESERVED[0];
 /// Where a scan stops, if that is not the end of the text.
-const LIMIT: Gpr = PRESERVED[3];
+const LIMIT: Gpr = PRESERVED[1];
+/// Where the current attempt began.
+const START: Mem = register(0);
+
+/// The `nth` of the registers that need no saving and hold no argument.
+const fn temporary(mut nth: usize) -> Gpr {
+    let mut index = 0;
+    loop {
+        let (candidate, mut argument) = (TEMPS[index], 0);
+        while argument < ARGS.len() && ARGS[argument].index() != candidate.index() {
+            argument += 1;
+        }
+        if argument == ARGS.len() {
+            let Some(rest) = nth.checked_sub(1) else { return candidate };
+            nth = rest;
+        }
+        index += 1;
+    }
+}
 
 /// A larger program, in the units of [`weight`], stays with the interpreter: its code would take megabytes.
 const MAX_WEIGHT: usize = 100_000;
 
-macro_rules! frame {
-    ($field:ident) => {
-        Mem::at(FRAME, offset_of!(Frame, $field) as i32)
-    };
-}
-use frame;
-
 /// Code that is not yet installed.
 struct Output {
     code: Vec<u8>,
-    /// The most entries that it pushes between two checks of the stack.
-    unchecked_entries: usize,
+    register_words: usize,
+    /// The most words that it pushes between two checks of the stack.
+    unchecked_words: usize,
 }
 
 type Deferred<'a> = Box<dyn FnOnce(&mut Compiler<'a>) + 'a>;
@@ -102,6 +113,7 @@ fn compile(program: &Program, search: &Search, encoding: Encoding) -> Option<Out
     if program.ops.iter().map(weight).sum::<usize>() + program.register_count as usize > MAX_WEIGHT {
         return None;
     }
+    let register_words = (program.register_count as usize).next_multiple_of(ENTRY_WORDS);
     let mut masm = Masm::new();
     let (backtrack, pool, exits) = (masm.label(), masm.label(), [(); 4].map(|()| masm.label()));
     let mut compiler = Compiler {
@@ -116,7 +128,7 @@ fn compile(program: &Program, search: &Search, encoding: Encoding) -> Option<Out
         deferred: Vec::new(),
         pushes: 0,
     };
-    compiler.prologue(pool);
+    compiler.prologue(pool, register_words);
     compiler.search(search);
     compiler.instructions();
     compiler.epilogues();
@@ -127,25 +139,20 @@ fn compile(program: &Program, search: &Search, encoding: Encoding) -> Option<Out
     masm.align(VECTOR_BYTES as u32);
     masm.bind(pool);
     masm.data(compiler.pool.bytes());
-    Some(Output { code: masm.finish().code, unchecked_entries: compiler.pushes })
+    Some(Output { code: masm.finish().code, register_words, unchecked_words: ENTRY_WORDS * compiler.pushes })
 }
 
-fn register(register: Register) -> Mem {
+const fn register(register: Register) -> Mem {
     Mem::at(REGISTERS, 4 * register as i32)
 }
 
 impl<'a> Compiler<'a> {
-    fn prologue(&mut self, pool: Label) {
+    fn prologue(&mut self, pool: Label, register_words: usize) {
         let masm = &mut self.masm;
         masm.enter_frame();
-        masm.push_pair(FRAME, REGISTERS);
-        masm.push_pair(START, LIMIT);
-        masm.mov(W64, FRAME, ARGS[0]);
-        masm.mov(W64, TEXT, frame!(text));
-        masm.mov(W64, LENGTH, frame!(length));
-        masm.mov(W64, POSITION, frame!(position));
-        masm.mov(W64, REGISTERS, frame!(registers));
-        masm.mov(W64, STACK, frame!(stack));
+        masm.push_pair(ARGS[4], ARGS[5]);
+        masm.push_pair(BOUND, LIMIT);
+        masm.lea(STACK, register(register_words as Register));
         masm.label_address(POOL, pool);
         // A failed attempt undoes its own writes, so once is enough.
         self.unset(2..2 * self.program.capture_count);
@@ -154,17 +161,11 @@ impl<'a> Compiler<'a> {
     fn epilogues(&mut self) {
         for status in [Status::Found, Status::NotFound, Status::Interrupted, Status::StackFull] {
             self.masm.bind(self.exit(status));
-            match status {
-                Status::Found => {
-                    self.masm.store(Size::U32, register(0), START);
-                    self.masm.store(Size::U32, register(1), POSITION);
-                }
-                Status::StackFull => self.masm.store(Size::U64, frame!(position), START),
-                Status::NotFound | Status::Interrupted => {}
+            if status == Status::Found {
+                self.masm.store(Size::U32, register(1), POSITION);
             }
             self.masm.mov(W32, RETURN, status as u32);
-            self.masm.pop_pair(START, LIMIT);
-            self.masm.pop_pair(FRAME, REGISTERS);
+            self.masm.pop_pair(BOUND, LIMIT);
             self.masm.leave_frame();
             self.masm.ret();
         }
@@ -191,7 +192,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn poll(&mut self) {
-        self.masm.mov(W64, TEMP, frame!(interrupt));
+        self.masm.mov(W64, TEMP, INTERRUPT);
         self.masm.branch_mem(Cond::Eq, Size::U64, Mem::at(TEMP, 0), INTERRUPTED as u64, self.exit(Status::Interrupted));
     }
 

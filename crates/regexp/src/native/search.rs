@@ -13,12 +13,12 @@ impl<'a> Compiler<'a> {
         if search.is_anchored() {
             self.masm.alu(Alu::Add, W64, TEMP, POSITION, search.min_length as u64);
             self.masm.branch(Cond::Above, W64, TEMP, LENGTH, not_found);
-            self.masm.mov(W64, START, POSITION);
+            self.masm.store(Size::U32, START, POSITION);
             return self.push(not_found);
         }
         let candidate = self.masm.label();
         let retry = self.out_of_line(move |compiler| {
-            compiler.masm.mov(W64, POSITION, START);
+            compiler.masm.load(Size::U32, POSITION, START);
             if let Some(class) = &search.leading_loop {
                 compiler.run(class.set(), 0, UNBOUNDED);
             }
@@ -42,7 +42,7 @@ impl<'a> Compiler<'a> {
             });
             self.branch_if_splits_pair(skip);
         }
-        self.masm.mov(W64, START, POSITION);
+        self.masm.store(Size::U32, START, POSITION);
     }
 
     fn first_position(&mut self, search: &Search) {

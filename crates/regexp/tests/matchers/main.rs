@@ -18,7 +18,7 @@ struct TestHost {
     code_space: CodeSpace,
 }
 
-impl Host for TestHost {
+impl Host for &mut TestHost {
     fn interrupt(&self) -> &AtomicUsize {
         &self.interrupt
     }
