@@ -70,18 +70,33 @@ impl Regexp {
         let input = input.into();
         let (encoding, length) = input.encoding_and_length();
         assert!(length <= Input::MAX_LENGTH, "offsets into the input must fit in 32 bits");
-        match self.tiers[encoding as usize].machine_code.get() {
-            _ if start > length => Ok(false),
-            // SAFETY: the code is that of the input's encoding, and the length and the start have been checked.
-            Some(machine_code) => unsafe { machine_code.find(input, start, scratch, host.interrupt()) },
-            None => self.exec_cold(input, start, scratch, host),
+        if start > length {
+            return Ok(false);
+        }
+        // SAFETY: the code is that of the input's encoding, and the length and the start have been checked.
+        let find = |code: &MachineCode| unsafe { code.find(input, start, scratch, host.interrupt()) };
+        match self.tiers[encoding as usize].machine_code.get().and_then(find) {
+            Some(result) => result,
+            None => self.exec_slowly(input, start, scratch, host),
         }
     }
 
-    /// Out of line, so that only this path has to put the host in memory.
+    /// For a pattern that has no machine code, or too little memory to run it in.
+    #[cold]
     #[inline(never)]
-    fn exec_cold(&self, input: Input, start: usize, scratch: &mut Scratch, mut host: impl Host) -> Result<bool, Abort> {
-        self.warm_up(input, start, scratch, &mut host).unwrap_or_else(|| self.exec(input, start, scratch, host))
+    fn exec_slowly(
+        &self,
+        input: Input,
+        start: usize,
+        scratch: &mut Scratch,
+        mut host: impl Host,
+    ) -> Result<bool, Abort> {
+        if let Some(machine_code) = self.tiers[input.encoding_and_length().0 as usize].machine_code.get() {
+            machine_code.make_room(scratch)?;
+        } else if let Some(result) = self.warm_up(input, start, scratch, &mut host) {
+            return result;
+        }
+        self.exec(input, start, scratch, host)
     }
 
     /// Searches with the interpreter, or else makes the machine code and gives `None`.

@@ -15,7 +15,7 @@ use crate::cell::assert_layout;
 use crate::realm::ShapeKind;
 use crate::shape::{FieldLocation, Shape, Transition};
 use crate::{
-    Array, Attributes, Chars, Completion, HeapCell, JsString, Object, Options, Store, Tier, Value, Vm, cell, set,
+    Array, Attributes, Chars, Completion, HeapCell, JsString, Object, Options, Store, Throw, Tier, Value, Vm, cell, set,
 };
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ struct MatchHost<'a> {
     options: &'a Options,
     code_space: &'a mut CodeSpace,
     heap: &'a mut Heap,
-    source: Gc<JsString>,
+    program: &'a RegExpProgram,
 }
 
 impl Host for MatchHost<'_> {
@@ -66,7 +66,7 @@ impl Host for MatchHost<'_> {
     fn installed(&mut self, code: &Code) {
         self.heap.report_outside_allocation(code.len());
         if self.options.perf_map {
-            let source = self.source.flat_chars().to_string().replace(['\n', '\r'], " ");
+            let source = self.program.source.flat_chars().to_string().replace(['\n', '\r'], " ");
             let entry = format!("{:x} {:x} RegExp:{source:.60}\n", code.start().addr(), code.len());
             let path = format!("/tmp/perf-{}.map", std::process::id());
             // A profiler's map is not worth failing a program for.
@@ -156,29 +156,18 @@ impl RegExpProgram {
             Chars::Latin1(bytes) => Input::Latin1(bytes),
             Chars::Utf16(units) => Input::Utf16(units),
         };
-        loop {
-            let RegExpState { scratch, code_space, .. } = &mut vm.regexps;
-            let (interrupt, options, heap) = (&vm.context.stack_limit, &vm.options, &mut vm.heap);
-            let result = self.regexp.exec(
-                input,
-                start,
-                scratch,
-                MatchHost { interrupt, options, code_space, heap, source: self.source },
-            );
-            match result {
-                Ok(found) => return Ok(found),
-                Err(abort) => recover(vm, abort)?,
-            }
-        }
+        let RegExpState { scratch, code_space, .. } = &mut vm.regexps;
+        let (interrupt, options, heap) = (&vm.context.stack_limit, &vm.options, &mut vm.heap);
+        let host = MatchHost { interrupt, options, code_space, heap, program: self };
+        self.regexp.exec(input, start, scratch, host).map_err(|abort| throw_for(vm, abort))
     }
 }
 
-/// Throws, unless the search can start again.
 #[cold]
-fn recover(vm: &mut Vm, abort: Abort) -> Completion<()> {
+fn throw_for(vm: &mut Vm, abort: Abort) -> Throw {
     match abort {
-        Abort::Interrupted => vm.poll_interrupt(),
-        Abort::StackOverflow => Err(vm.stack_overflow()),
+        Abort::Interrupted => vm.poll_interrupt().expect_err("only its runtime withdraws a request"),
+        Abort::StackOverflow => vm.stack_overflow(),
     }
 }
 

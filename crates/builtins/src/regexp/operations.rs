@@ -94,12 +94,12 @@ pub fn replace(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>, replacer:
     let needs_groups = !program.regexp.group_names().is_empty() && replacement.may_read_groups();
     for_each_match(vm, regexp, subject, |vm, matched| {
         if !needs_groups {
-            return replacement.apply(vm, matched, Site::LastMatch);
+            return replacement.apply(vm, matched, &Site::LastMatch);
         }
         let make = |vm: &mut Vm, index| capture(vm, subject, index);
         with_values(vm, program.regexp.capture_count(), make, |vm, captures| {
             let groups = named_groups(vm, program, |index| Some(captures[index]));
-            replacement.apply(vm, matched, Site::Strings { captures, groups })
+            replacement.apply(vm, matched, &Site::Strings { captures, groups })
         })
     })?;
     replacement.finish(vm)
@@ -124,7 +124,7 @@ fn replace_generic(vm: &mut Vm, regexp: Gc<Object>, subject: Gc<JsString>, mut r
             captures.push(vm, capture);
         }
         let site = Site::Strings { captures: &captures, groups: result.get(vm, vm.names.groups)? };
-        replacement.apply(vm, start..subject.len().min(start + text.len()), site)?;
+        replacement.apply(vm, start..subject.len().min(start + text.len()), &site)?;
     }
     replacement.finish(vm)
 }

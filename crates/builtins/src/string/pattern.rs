@@ -94,7 +94,7 @@ fn replace_occurrences(vm: &mut Vm, args: Args, most: usize) -> Completion {
         replacement.apply(
             vm,
             start..start + needle.len(),
-            Site::Strings { captures: &[needle.into()], groups: Value::UNDEFINED },
+            &Site::Strings { captures: &[needle.into()], groups: Value::UNDEFINED },
         )?;
     }
     replacement.finish(vm)

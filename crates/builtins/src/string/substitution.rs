@@ -132,7 +132,7 @@ impl Replacement {
 
     /// Replaces a match. One that overlaps the last is worked out and then dropped.
     #[inline]
-    pub fn apply(&mut self, vm: &mut Vm, matched: Range<usize>, site: Site) -> Completion<()> {
+    pub fn apply(&mut self, vm: &mut Vm, matched: Range<usize>, site: &Site) -> Completion<()> {
         let (copied, output) = self.progress.get_or_insert_with(|| (0, Output::new(vm)));
         let substitution = Substitution { subject: self.subject, matched: matched.clone(), site };
         if matched.start < *copied {
@@ -161,7 +161,7 @@ fn next_dollar(template: Chars, from: usize) -> Option<usize> {
 struct Substitution<'a> {
     subject: Gc<JsString>,
     matched: Range<usize>,
-    site: Site<'a>,
+    site: &'a Site<'a>,
 }
 
 impl Substitution<'_> {
@@ -178,7 +178,7 @@ impl Substitution<'_> {
     fn call(&self, vm: &mut Vm, function: Gc<Object>) -> Completion {
         let captures = self.site.count(vm);
         let count = captures + 2 + usize::from(self.site.groups().is_some());
-        let argument = |vm: &mut Vm, index: usize| match (index.checked_sub(captures), self.site) {
+        let argument = |vm: &mut Vm, index: usize| match (index.checked_sub(captures), *self.site) {
             (None, Site::LastMatch) => capture(vm, self.subject, index),
             (None, Site::Strings { captures, .. }) => captures[index],
             (Some(0), _) => Value::smi(self.matched.start as i32),
@@ -189,7 +189,7 @@ impl Substitution<'_> {
     }
 
     fn write_capture(&self, vm: &mut Vm, index: usize, output: &mut Output) -> Completion<()> {
-        match self.site {
+        match *self.site {
             Site::Strings { captures, .. } => write_value(vm, captures[index], output),
             Site::LastMatch => {
                 let range = vm.last_match().capture(index).unwrap_or_default();

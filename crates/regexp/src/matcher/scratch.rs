@@ -70,11 +70,11 @@ impl Scratch {
         self.registers.shrink_to_fit();
     }
 
-    /// The words in which machine code works. They may hold anything.
+    /// The words in which machine code works, if there are at least `least`. They may hold anything.
     #[inline(always)]
-    pub(crate) fn lend(&mut self, capture_count: usize) -> &mut [u32] {
+    pub(crate) fn lend(&mut self, capture_count: usize, least: usize) -> Option<&mut [u32]> {
         self.capture_count = capture_count;
-        &mut self.registers
+        (self.registers.len() >= least).then_some(&mut self.registers)
     }
 
     /// Replaces those words with more. The first `reserved` do not count toward the limit.

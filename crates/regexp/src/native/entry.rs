@@ -20,7 +20,6 @@ pub(super) enum Status {
     NotFound,
     Found,
     Interrupted,
-    /// Given more memory, the search can go on from the position in the first register.
     StackFull,
 }
 
@@ -59,6 +58,8 @@ impl MachineCode {
         &self.code
     }
 
+    /// Whether there is a match, or `None` if the search needs more memory than `scratch` has.
+    ///
     /// # Safety
     ///
     /// The code was compiled for the encoding of `input`, which is no longer than [`Input::MAX_LENGTH`], and `position`
@@ -67,31 +68,27 @@ impl MachineCode {
     pub unsafe fn find(
         &self,
         input: Input,
-        mut position: usize,
+        position: usize,
         scratch: &mut Scratch,
         interrupt: &AtomicUsize,
-    ) -> Result<bool, Abort> {
+    ) -> Option<Result<bool, Abort>> {
         let (text, length) = match input {
             Input::Latin1(text) => (text.as_ptr(), text.len()),
             Input::Utf16(text) => (text.as_ptr().cast(), text.len()),
         };
-        loop {
-            let words = scratch.lend(self.capture_count);
-            if words.len() >= self.least_words {
-                let words = words.as_mut_ptr_range();
-                let stack_limit = words.end.wrapping_sub(self.unchecked_words);
-                // SAFETY: the code reads only within the text, and writes only within the words.
-                let status = unsafe { (self.entry)(text, length, position, words.start, stack_limit, interrupt) };
-                if matches!(status, Status::NotFound | Status::Found) {
-                    return Ok(status == Status::Found);
-                } else if status == Status::Interrupted {
-                    return Err(Abort::Interrupted);
-                }
-                position = scratch.matched().start;
-            }
-            // Memory grows geometrically, so repeating the attempt costs at most a constant factor.
-            scratch.grow_for_machine_code(self.least_words)?;
+        let words = scratch.lend(self.capture_count, self.least_words)?.as_mut_ptr_range();
+        let stack_limit = words.end.wrapping_sub(self.unchecked_words);
+        // SAFETY: the code reads only within the text, and writes only within the words.
+        let status = unsafe { (self.entry)(text, length, position, words.start, stack_limit, interrupt) };
+        if matches!(status, Status::NotFound | Status::Found) {
+            return Some(Ok(status == Status::Found));
         }
+        (status == Status::Interrupted).then_some(Err(Abort::Interrupted))
+    }
+
+    /// Memory grows geometrically, so a search starts over only a few times.
+    pub fn make_room(&self, scratch: &mut Scratch) -> Result<(), Abort> {
+        scratch.grow_for_machine_code(self.least_words)
     }
 }
 
