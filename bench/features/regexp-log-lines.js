@@ -11,7 +11,7 @@ const log = Array.from({ length: 5000 }, () => {
 
 const LINE = /^(?<address>\S+) \S+ \S+ \[(?<time>[^\]]+)\] "(?<method>[A-Z]+) (?<url>\S+) [^"]*" (?<status>\d{3}) (?<size>\d+)$/gm;
 
-export const iterations = 60;
+export const iterations = 120;
 export function run() {
   let sent = 0, parameters = 0;
   for (const { groups } of log.matchAll(LINE)) {

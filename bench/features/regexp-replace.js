@@ -9,7 +9,7 @@ const rows = Array.from({ length: 2000 }, (_, index) => ({
   date: `20${10 + (index % 15)}-0${1 + (index % 9)}-${10 + (index % 18)}`,
 }));
 
-export const iterations = 100;
+export const iterations = 60;
 export function run() {
   let length = 0;
   for (const row of rows) {

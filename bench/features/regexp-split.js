@@ -5,7 +5,7 @@ const next = random(4);
 const table = Array.from({ length: 3000 }, (_, index) => `${index}, ${word(next)} ;${sentence(next, 8)},  ${word(next)}/${word(next)}`);
 const text = table.join("\r\n");
 
-export const iterations = 100;
+export const iterations = 150;
 export function run() {
   let words = 0, steps = 0;
   for (const line of text.split(/\r?\n/)) {

@@ -10,7 +10,7 @@ const RULES = Object.entries({
   operator: /[=!]==?|&&|\|\||\+\+|--|[<>]=?|[^]/y,
 });
 
-export const iterations = 40;
+export const iterations = 80;
 export function run() {
   const lengths = RULES.map(() => 0);
   for (let at = 0; at < source.length; ) {

@@ -24,7 +24,7 @@ function kindOf(value) {
   return /^[+-]?\d+(?:\.\d+)?$/.test(value) ? 5 : 6;
 }
 
-export const iterations = 400;
+export const iterations = 600;
 export function run() {
   const counts = MAKERS.map(() => 0);
   for (const value of values) counts[kindOf(value)]++;

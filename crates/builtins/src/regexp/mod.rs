@@ -76,7 +76,9 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
 /// The object as a regular expression, if nothing that matching reads from it can run JavaScript.
 #[inline(always)]
 pub fn as_plain(vm: &mut Vm, object: Gc<Object>) -> Option<Gc<RegExp>> {
-    object.downcast::<RegExp>().filter(|regexp| regexp.plain_last_index(vm).is_some() && Protector::RegExp.holds(vm))
+    let regexp = object.downcast::<RegExp>()?;
+    regexp.plain_last_index(vm)?;
+    Protector::RegExp.holds(vm).then_some(regexp)
 }
 
 /// The receiver's program. `RegExp.prototype` is allowed, and has none.

@@ -59,20 +59,24 @@ impl Output {
         Output { rope: vm.empty_string(), latin1: [0; BUFFER_LENGTH], latin1_length: 0, wide: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, vm: &mut Vm, text: Gc<JsString>, range: Range<usize>) -> Completion<()> {
+        if range.is_empty() {
+            return Ok(());
+        }
         let end = self.latin1_length + range.len();
         match text.chars(vm) {
-            _ if range.is_empty() => {}
-            Chars::Latin1(bytes) if end <= BUFFER_LENGTH && self.wide.is_none() => {
-                self.latin1[self.latin1_length..end].copy_from_slice(&bytes[range]);
-                self.latin1_length = end;
-            }
-            _ => self.push_slowly(vm, text, range)?,
+            Chars::Latin1(bytes) if end <= BUFFER_LENGTH && self.wide.is_none() => match bytes[range] {
+                [byte] => self.latin1[end - 1] = byte,
+                ref bytes => self.latin1[self.latin1_length..end].copy_from_slice(bytes),
+            },
+            _ => return self.push_slowly(vm, text, range),
         }
+        self.latin1_length = end;
         Ok(())
     }
 
+    #[inline(never)]
     fn push_slowly(&mut self, vm: &mut Vm, text: Gc<JsString>, range: Range<usize>) -> Completion<()> {
         let chars = text.chars(vm).slice(range.clone());
         if chars.len() >= BUFFER_LENGTH {
@@ -136,8 +140,7 @@ impl Replacement {
         let (copied, output) = self.progress.get_or_insert_with(|| (0, Output::new(vm)));
         let substitution = Substitution { subject: self.subject, matched: matched.clone(), site };
         if matched.start < *copied {
-            let mut dropped = Output::new(vm);
-            return substitution.write(vm, self.replacer, &mut dropped);
+            return substitution.discard(vm, self.replacer);
         }
         output.push(vm, self.subject, *copied..matched.start)?;
         *copied = matched.end;
@@ -165,7 +168,7 @@ struct Substitution<'a> {
 }
 
 impl Substitution<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(&self, vm: &mut Vm, replacer: Replacer, output: &mut Output) -> Completion<()> {
         let text = match replacer {
             Replacer::Literal(text) if self.site.groups().is_none() => text,
@@ -173,6 +176,12 @@ impl Substitution<'_> {
             Replacer::Function(function) => self.call(vm, function)?.to_string(vm)?,
         };
         output.push(vm, text, 0..text.len())
+    }
+
+    #[cold]
+    fn discard(&self, vm: &mut Vm, replacer: Replacer) -> Completion<()> {
+        let mut output = Output::new(vm);
+        self.write(vm, replacer, &mut output)
     }
 
     fn call(&self, vm: &mut Vm, function: Gc<Object>) -> Completion {
