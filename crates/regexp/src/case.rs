@@ -24,6 +24,8 @@ impl Folding {
     pub fn canonicalize(self, code_point: u32) -> u32 {
         let Some(c) = char::from_u32(code_point) else { return code_point };
         match self {
+            Self::Unicode if c.is_ascii() => c.to_ascii_lowercase().into(),
+            Self::Legacy if c.is_ascii() => c.to_ascii_uppercase().into(),
             Self::Unicode => CaseMapper::new().simple_fold(c).into(),
             Self::Legacy => {
                 let upper = CaseMapper::new().simple_uppercase(c);

@@ -15,11 +15,11 @@ use crate::{Input, Regexp};
 /// The value of [`Host::interrupt`] that ends a match.
 pub const INTERRUPTED: usize = usize::MAX;
 
-/// Heat is counted in code units searched, and a search has a cost of its own.
+/// Heat is counted as [`Search::cost`] is, and each search adds this for its fixed costs.
 const HEAT_OF_A_SEARCH: usize = 64;
 /// A pattern is hot once interpreting it has cost about what compiling it would.
-const BASE_BUDGET: usize = 1024;
-const BUDGET_PER_INSTRUCTION: usize = 32;
+const BASE_BUDGET: usize = 4096;
+const BUDGET_PER_INSTRUCTION: usize = 128;
 
 /// When a pattern is compiled to machine code.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -120,7 +120,7 @@ impl Regexp {
             Input::Utf16(text) => matcher::find(compiled, text, start, scratch, stop),
         };
         if let Some(budget) = compiled.budget.get().filter(|_| host.tier_up() != TierUp::Never) {
-            let heat = HEAT_OF_A_SEARCH + if compiled.search.is_anchored() { 0 } else { length - start };
+            let heat = HEAT_OF_A_SEARCH + compiled.search.cost(length - start);
             if host.tier_up() == TierUp::WhenHot && heat < budget {
                 compiled.budget.set(Some(budget - heat));
                 // A match that lasts until the interpreter's first poll starts over in machine code.

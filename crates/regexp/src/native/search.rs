@@ -31,7 +31,7 @@ impl<'a> Compiler<'a> {
         self.masm.bind(candidate);
         self.masm.alu(Alu::Sub, W64, LIMIT, LENGTH, search.min_length as i64 - 1);
         self.masm.branch(Cond::Ge, W64, POSITION, LIMIT, not_found);
-        let probes = search.probes(self.encoding, MAX_VECTOR_RANGES);
+        let probes = search.probes(MAX_VECTOR_RANGES);
         if !probes.is_empty() {
             self.scan(&probes, LIMIT, not_found);
         }

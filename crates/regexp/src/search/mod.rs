@@ -38,7 +38,8 @@ enum Scan {
     Bytes([u8; 3]),
     /// At a literal prefix, in the bytes of the encoding.
     Prefix(Box<Finder<'static>>),
-    Window(Box<Window>),
+    /// Where the search's window fits.
+    Window,
 }
 
 impl Search {
@@ -57,7 +58,7 @@ impl Search {
             scan: if anchored {
                 Scan::Anchored(facts.first(NextSet::ALL))
             } else {
-                Scan::choose(tree, &prefix, window.clone())
+                Scan::choose(tree, &prefix, window.as_deref())
             },
             prefix,
             window,
@@ -71,6 +72,15 @@ impl Search {
     /// Whether only the position at which the search begins is tried.
     pub fn is_anchored(&self) -> bool {
         matches!(self.scan, Scan::Anchored(_))
+    }
+
+    /// Roughly what it costs the interpreter to search this many code units, in reads of one.
+    pub fn cost(&self, length: usize) -> usize {
+        match self.scan {
+            Scan::Anchored(_) => 0,
+            Scan::Bytes(_) | Scan::Prefix(_) => length / 16,
+            Scan::Next(_) | Scan::Window => length,
+        }
     }
 
     /// The first candidate for a search that begins at `start`.
@@ -94,7 +104,7 @@ impl Search {
     fn candidate<U: Unit>(&self, text: &[U], mut from: usize) -> Option<usize> {
         let last = text.len().checked_sub(self.min_length)?;
         while from <= last {
-            let found = from + self.scan.find(&text[from..])?;
+            let found = from + self.scan.find(&text[from..], self.window.as_deref())?;
             if !(self.pairs && splits_pair(text, found)) {
                 return (found <= last).then_some(found);
             }
@@ -105,7 +115,7 @@ impl Search {
 }
 
 impl Scan {
-    fn choose(tree: &Tree, prefix: &[u16], window: Option<Box<Window>>) -> Self {
+    fn choose(tree: &Tree, prefix: &[u16], window: Option<&Window>) -> Self {
         let bytes: Vec<u8> = match tree.encoding {
             Encoding::Latin1 => prefix.iter().map(|&unit| unit as u8).collect(),
             Encoding::Utf16 => u16::as_bytes(prefix).to_vec(),
@@ -118,22 +128,22 @@ impl Scan {
             let few: Vec<u8> = first.buckets().take(4).map(|bucket| bucket as u8).collect();
             // Letters and spaces are so common that stopping at each costs more than the vector scan saves.
             let common = few.iter().any(|&byte| byte.is_ascii_lowercase() || byte == b' ');
-            if matches!(few.len(), 1..=3) && !(common && window.as_ref().is_some_and(|window| window.width() > 1)) {
+            if matches!(few.len(), 1..=3) && !(common && window.is_some_and(|window| window.width() > 1)) {
                 return Self::Bytes([0, 1, 2].map(|i| few[i % few.len()]));
             }
         }
-        window.map_or(Self::Next(first), Self::Window)
+        if window.is_some() { Self::Window } else { Self::Next(first) }
     }
 
     #[inline(always)]
-    fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
+    fn find<U: Unit>(&self, text: &[U], window: Option<&Window>) -> Option<usize> {
         match self {
             Self::Anchored(next) => next.allows(text, 0).then_some(0),
             Self::Next(next) => (0..=text.len()).find(|&position| next.allows(text, position)),
             Self::Bytes([a, b, c]) => memchr::memchr3(*a, *b, *c, U::as_bytes(text)),
             // A hit in the middle of a code unit is only a false candidate.
             Self::Prefix(finder) => finder.find(U::as_bytes(text)).map(|offset| offset / size_of::<U>()),
-            Self::Window(window) => window.find(text),
+            Self::Window => window?.find(text),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::Search;
 use crate::char_set::CharSet;
-use crate::input::Encoding;
 
 /// Every match has one of `units` at `offset` from its start.
 #[derive(Clone)]
@@ -18,6 +17,9 @@ const MAX_PROBE_FREQUENCY: f32 = 0.7;
 /// A vector scan that stops more often than this is slower than one that reads a code unit at a time.
 const MAX_SCAN_FREQUENCY: f32 = 0.3;
 
+/// Neighbouring characters tend to come together, so a second probe rules out more if it is further off.
+const NEIGHBOUR_PENALTY: f32 = 3.0;
+
 /// A guess at the share of prose, markup and source code that these code units make up.
 fn frequency(&(first, last): &(u32, u32)) -> f32 {
     let ascii = (first..=last.min(0x7F)).map(|unit| match unit as u8 {
@@ -28,7 +30,9 @@ fn frequency(&(first, last): &(u32, u32)) -> f32 {
         b'!'..=b'~' | b'\t' => 0.003,
         _ => 0.0,
     });
-    ascii.sum::<f32>() + (last + 1).saturating_sub(first.max(0x80)).min(0x80) as f32 * 0.0002
+    let count = |from: u32, to: u32| (last.min(to) + 1).saturating_sub(first.max(from)) as f32;
+    // Text in UTF-16 may be all in one script, so a range that could hold an alphabet is not rare.
+    ascii.sum::<f32>() + count(0x80, 0xFF) * 0.0002 + (count(0x100, 0xFFFF) * 0.001).min(0.5)
 }
 
 impl Probe {
@@ -48,16 +52,22 @@ impl Probe {
 
 impl Search {
     /// One or two probes of at most `max_ranges` ranges each. If those would hit too often, the most telling exact one.
-    pub fn probes(&self, encoding: Encoding, max_ranges: usize) -> Vec<Probe> {
+    pub fn probes(&self, max_ranges: usize) -> Vec<Probe> {
         let literal = self.prefix.iter().take(MAX_OFFSET).map(|&unit| CharSet::single(unit.into()));
-        let window = self.window.iter().flat_map(|window| window.sets().skip(self.prefix.len()));
-        let sets = literal.chain(window.map(|next| next.units(encoding)));
+        let window = self.window.iter().flat_map(|window| window.units().skip(self.prefix.len()));
+        let sets = literal.chain(window);
         let mut exact: Vec<_> =
             (0..).zip(sets.take(self.min_length)).map(|(offset, units)| Probe { offset, units }).collect();
         exact.sort_by(|a, b| a.frequency().total_cmp(&b.frequency()));
         let mut coarse: Vec<_> = exact.iter().map(|probe| probe.coarsened(max_ranges)).collect();
         coarse.sort_by(|a, b| a.frequency().total_cmp(&b.frequency()));
         coarse.retain(|probe| probe.frequency() <= MAX_PROBE_FREQUENCY);
+        if let [first, rest @ ..] = &mut coarse[..] {
+            let added = |probe: &Probe| {
+                probe.frequency() * if probe.offset.abs_diff(first.offset) == 1 { NEIGHBOUR_PENALTY } else { 1.0 }
+            };
+            rest.sort_by(|a, b| added(a).total_cmp(&added(b)));
+        }
         coarse.truncate(2);
         exact.truncate(1);
         if coarse.iter().map(Probe::frequency).product::<f32>() <= MAX_SCAN_FREQUENCY { coarse } else { exact }

@@ -1,5 +1,6 @@
 //! A shift-and scan for what the first few code units of a match can be.
 
+use crate::char_set::CharSet;
 use crate::input::Unit;
 use crate::next_set::{NextSet, bucket};
 use crate::tree::{Kind, Node, Set};
@@ -7,16 +8,17 @@ use crate::tree::{Kind, Node, Set};
 /// A set of distances from the start of a match, one bit each. Those too far to fit are dropped.
 type Offsets = u8;
 
-#[derive(Clone)]
 pub struct Window {
     /// For each bucket, the offsets at which it can occur.
     offsets: [Offsets; 256],
+    /// The same, exactly, for the first code unit of each set.
+    sets: Vec<(CharSet, Offsets)>,
     width: u32,
 }
 
 impl Window {
     pub fn of(root: &Node) -> Option<Box<Self>> {
-        let mut window = Box::new(Self { offsets: [0; 256], width: Offsets::BITS });
+        let mut window = Box::new(Self { offsets: [0; 256], sets: Vec::new(), width: Offsets::BITS });
         let ends = window.add(root, 1);
         window.close_at(ends);
         (window.width > 0).then_some(window)
@@ -26,11 +28,11 @@ impl Window {
         self.width
     }
 
-    /// What can be at each offset in turn.
-    pub fn sets(&self) -> impl Iterator<Item = NextSet> {
+    /// The code units that can be at each offset in turn.
+    pub fn units(&self) -> impl Iterator<Item = CharSet> {
         (0..self.width).map(|offset| {
-            let buckets = (0..).zip(self.offsets).filter(|(_, offsets)| offsets >> offset & 1 != 0);
-            buckets.fold(NextSet::NONE, |set, (bucket, _)| set | NextSet::of_unit(bucket))
+            let sets = self.sets.iter().filter(|(_, offsets)| offsets >> offset & 1 != 0);
+            CharSet::new(sets.flat_map(|(units, _)| units.ranges()).copied().collect())
         })
     }
 
@@ -38,7 +40,9 @@ impl Window {
     fn add(&mut self, node: &Node, starts: Offsets) -> Offsets {
         match &node.kind {
             _ if starts == 0 => 0,
-            Kind::Set(Set { pairs, .. }) => {
+            Kind::Set(Set { chars, pairs }) => {
+                let leads = chars.overlaps(0x10000, u32::MAX).then_some(0xD800..=0xDBFF).into_iter().collect();
+                self.sets.push((chars.union(&leads).up_to(0xFFFF), starts));
                 self.add_unit(node.facts.consumes, starts);
                 if *pairs { self.close_at(starts << 1) } else { starts << 1 }
             }

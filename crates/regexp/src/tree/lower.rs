@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use camshaft_regexp_syntax::ast::{self, Pattern};
 
 use super::class::{Members, close, folding};
-use super::{Assertion, Kind, Node, Set, Tree};
+use super::{Assertion, Direction, Kind, Node, Set, Tree, factor};
 use crate::Flags;
 use crate::case::Folding;
 use crate::char_set::{CharSet, MAX_CODE_POINT};
@@ -17,7 +17,8 @@ pub fn lower(pattern: &Pattern, flags: Flags, encoding: Encoding) -> Tree {
         Encoding::Utf16 if flags.either_unicode() => MAX_CODE_POINT,
         Encoding::Utf16 => 0xFFFF,
     };
-    let mut lowering = Lowering { pattern, max_char, next_group: 1, has_back_references: false };
+    let mut lowering =
+        Lowering { pattern, max_char, direction: Direction::Forward, next_group: 1, has_back_references: false };
     let root = lowering.node(&pattern.body, flags);
     Tree {
         root,
@@ -32,6 +33,7 @@ struct Lowering<'a> {
     pattern: &'a Pattern,
     /// The highest character that the input can hold.
     max_char: u32,
+    direction: Direction,
     next_group: u32,
     has_back_references: bool,
 }
@@ -45,18 +47,32 @@ impl Lowering<'_> {
             ast::Node::Class(ref class) => self.class(class, flags),
             ast::Node::Assertion(written) => Node::new(Kind::Assertion(assertion(written, flags))),
             ast::Node::Sequence(ref nodes) => Node::sequence(nodes.iter().map(|node| self.node(node, flags))),
-            ast::Node::Alternation(ref nodes) => Node::alternation(nodes.iter().map(|node| self.node(node, flags))),
+            ast::Node::Alternation(ref nodes) => {
+                let nodes = nodes.iter().map(|node| self.node(node, flags)).collect();
+                self.alternation(nodes)
+            }
             ast::Node::Capture { group, ref body } => {
                 self.next_group = group + 1;
                 Node::new(Kind::Capture { group, body: Box::new(self.node(body, flags)) })
             }
             ast::Node::Modified { add, remove, ref body } => self.node(body, (flags | add).without(remove)),
             ast::Node::Look { direction, negated, ref body } => {
-                Node::new(Kind::Look { direction, negated, body: Box::new(self.node(body, flags)) })
+                let outer = std::mem::replace(&mut self.direction, direction);
+                let body = Box::new(self.node(body, flags));
+                self.direction = outer;
+                Node::new(Kind::Look { direction, negated, body })
             }
             ast::Node::BackReference(group) => self.back_reference(group, flags),
             ast::Node::NamedBackReference(ref name) => self.named_back_reference(name, flags),
             ast::Node::Repeat { quantifier, ref body } => self.repeat(quantifier, body, flags),
+        }
+    }
+
+    fn alternation(&self, nodes: Vec<Node>) -> Node {
+        if self.direction == Direction::Forward && nodes.len() > 1 {
+            factor::alternation(nodes)
+        } else {
+            Node::alternation(nodes)
         }
     }
 
@@ -111,7 +127,7 @@ impl Lowering<'_> {
             .map(|string| Node::sequence(string.iter().map(|&c| self.character(c, flags))))
             .collect();
         alternatives.insert(longest_first.partition_point(|string| !string.is_empty()), self.set(chars));
-        Node::alternation(alternatives)
+        self.alternation(alternatives)
     }
 }
 

@@ -2,6 +2,7 @@
 //! about every node.
 
 mod class;
+mod factor;
 mod facts;
 mod lower;
 

@@ -29,6 +29,11 @@ fn features() {
         (r"(?<=(\d+)(\d+))px", "", "2048px", Some("px,2,048")),
         (r"(?<=\1(a))b", "", "ab aab", Some("b,a")),
         (r"(?:(?<n>a)|(?<n>b))\k<n>", "", "abb", Some("bb,-,b")),
+        (r"(?:for|in|f|fore|[e-g]oo|foot)(.*)", "", "foot", Some("foot,oot")),
+        (r"(?:fa|[e-g]oo|foot)(.*)", "", "foot", Some("foot,t")),
+        (r"(?<=(ab|b|aab))c", "", "aabc", Some("c,ab")),
+        (r"(?<=(ax|b|aab))c", "", "aabc", Some("c,b")),
+        (r"😀a|[😀-😎]|😀b", "u", "😀b", Some("😀")),
         (r"(?i:a)b(?-i:c)", "", "ABc Abc", Some("Abc")),
         (r"\u212a", "iu", "k", Some("k")),
         (r"\u212a", "i", "k", None),
@@ -96,9 +101,9 @@ fn repeated_long_and_slow_searches_tier_up() {
         regexp.machine_code_size() > 0
     };
     assert!(!tiers_up("b+", "aaa", 2) && !tiers_up("^b+", &"a".repeat(10_000), 2));
-    assert!(tiers_up("b+", "aaa", 100) && tiers_up("b+", &"a".repeat(10_000), 1));
+    assert!(tiers_up("b+", "aaa", 100) && tiers_up("b+", &"a".repeat(100_000), 1));
     assert!(tiers_up("(a+)+b", &"a".repeat(20), 1));
-    assert!(!tiers_up(&"[bc]".repeat(200_000), "aaa", 200_000), "a huge pattern stays with the interpreter");
+    assert!(!tiers_up(&"[bc]".repeat(200_000), "aaa", 500_000), "a huge pattern stays with the interpreter");
 }
 
 #[test]
