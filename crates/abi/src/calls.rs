@@ -32,6 +32,8 @@ crate::indexed_enum! {
         ThrowStackOverflow,
         /// `(size)`: a zeroed cell.
         Allocate,
+        /// The same, without collecting.
+        AllocateFolded,
         /// `()`: empties the write barrier's buffer.
         DrainBarrier,
         /// `(exit index)`: replaces the optimized top frame, and fills in `resume`.
@@ -54,6 +56,24 @@ crate::indexed_enum! {
         StringOfCodeUnit,
         /// `(value, value)`: a boolean value.
         StrictlyEqual,
+        /// `(generator, result)`: what `next` gives once the generator's function has returned or thrown.
+        FinishGenerator,
+        /// `(collection, key, value)`: adds to a map, or with the hole for a value to a set. Gives the collection.
+        InsertInCollection,
+        /// The leaves, which run no JavaScript, fire no watchpoint and cannot throw. `(value)`: `typeof`.
+        TypeOf,
+        /// `(number)`
+        NumberToString,
+        /// `(string, string)`: a Smi with the sign of their order.
+        CompareStrings,
+        /// `(collection, key)`: the value, or the hole.
+        LookUpInCollection,
+        /// `(object, key)`: a boolean, or the hole if only JavaScript could tell.
+        HasOwnProperty,
+        /// `(next, iterator)`: the next value, or at the end the empty store, or the hole if `next` has to be called.
+        StepIterator,
+        /// `(capacity, flags)`, both Smis: a store of holes.
+        NewStore,
         /// Pure, `(f64) -> i32`.
         WrapToInt32,
         /// Pure, `(f64, f64) -> f64`.
@@ -79,6 +99,7 @@ crate::indexed_enum! {
         FunctionCallEntry,
         FunctionApplyEntry,
         BoundFunctionEntry,
+        GeneratorNextEntry,
         /// Jumped to on entry by a function that got too few arguments.
         PadArguments,
         /// Calls with arguments copied from memory. It takes what `Enter` takes.
@@ -107,6 +128,9 @@ crate::indexed_enum! {
         DefineProperty,
         GetElement,
         SetElement,
+        HasProperty,
+        DefinePrivateField,
+        DefinePrivateMethod,
         InstanceOf,
         ForInNext,
         CallWithArray,
@@ -121,6 +145,9 @@ impl Stub {
             Opcode::DefineProperty => Stub::DefineProperty,
             Opcode::GetElement => Stub::GetElement,
             Opcode::SetElement => Stub::SetElement,
+            Opcode::HasProperty => Stub::HasProperty,
+            Opcode::DefinePrivateField => Stub::DefinePrivateField,
+            Opcode::DefinePrivateMethod => Stub::DefinePrivateMethod,
             Opcode::InstanceOf => Stub::InstanceOf,
             Opcode::ForInNext => Stub::ForInNext,
             Opcode::CallWithArray => Stub::CallWithArray,

@@ -236,6 +236,41 @@ crate::indexed_enum! {
         ArrayIsArray,
         ArrayPush,
         ArrayPop,
+        GeneratorNext,
+        /// The `next` of an iterator that can often take a step without running JavaScript.
+        IteratorNext,
+        MapGet,
+        MapHas,
+        MapSet,
+        MapSize,
+        SetAdd,
+        SetHas,
+        SetSize,
+        WeakMapGet,
+        WeakMapHas,
+        WeakSetHas,
+        ViewGetInt8,
+        ViewGetUint8,
+        ViewGetInt16,
+        ViewGetUint16,
+        ViewGetInt32,
+        ViewGetUint32,
+        ViewGetFloat32,
+        ViewGetFloat64,
+        ViewSetInt8,
+        ViewSetUint8,
+        ViewSetInt16,
+        ViewSetUint16,
+        ViewSetInt32,
+        ViewSetUint32,
+        ViewSetFloat32,
+        ViewSetFloat64,
+        IsNaN,
+        NumberIsInteger,
+        NumberIsNaN,
+        ObjectHasOwnProperty,
+        StringCodePointAt,
+        MathSign,
         StringCharAt,
         StringCharCodeAt,
         StringFromCharCode,
@@ -256,5 +291,17 @@ crate::indexed_enum! {
         MathSin,
         MathSqrt,
         MathTrunc,
+    }
+}
+
+impl Intrinsic {
+    /// For a method of `DataView`: what it reads, or with true writes.
+    pub fn view_access(self) -> Option<(TypedKind, bool)> {
+        use TypedKind::*;
+        let (kinds, nth) = (
+            [Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64],
+            (self as usize).checked_sub(Self::ViewGetInt8 as usize)?,
+        );
+        (nth < 2 * kinds.len()).then(|| (kinds[nth % kinds.len()], nth >= kinds.len()))
     }
 }

@@ -58,6 +58,22 @@ pub enum Location {
     Stack(Representation, i32),
     /// An index into the constants.
     Constant(u32),
+    /// An object that was never allocated: the one that is this far along among the site's.
+    Virtual(u32),
+}
+
+/// What a value of a site is for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Destination {
+    /// A callee, receiver or argument of an inlined call.
+    Passed,
+    /// By dense index.
+    Register(u16),
+    /// The header of a virtual object of this size. Its fields follow, by their offsets, and the rest of it is zero.
+    Header(u16),
+    Field(u16),
+    /// One of 32 bits.
+    IntegerField(u16),
 }
 
 /// A frame's place in the tree of inlined calls.
@@ -74,7 +90,8 @@ pub struct InlinedFunction {
 /// A point in the bytecode, with what is needed to go on from there.
 ///
 /// Its values are those of each frame from the outermost in. An inlined frame lists its callee, receiver and
-/// arguments as they were passed, and then like the outermost frame its live registers, by dense index.
+/// arguments as they were passed, and then like the outermost frame its live registers. The virtual objects
+/// come after the frames.
 #[derive(Clone, Debug)]
 pub struct Site {
     pub function: u32,
@@ -106,12 +123,8 @@ pub struct Metadata {
     pub exits: Vec<Exit>,
     /// Indexed by a frame's position.
     pub calls: Vec<Call>,
-    /// Each is a register's dense index, or [`PASSED`], with where its value is.
-    pub values: Vec<(u16, Location)>,
+    pub values: Vec<(Destination, Location)>,
     pub constants: Vec<u64>,
     /// From the frame pointer to the stack pointer.
     pub frame_size: u32,
 }
-
-/// In place of a register's index: a callee, receiver or argument of an inlined call.
-pub const PASSED: u16 = u16::MAX;

@@ -57,6 +57,8 @@ pub mod array {
     pub const SIZE: u32 = 32;
     /// Longer arrays keep their elements in a dictionary, so a dense array's length is a Smi.
     pub const MAX_DENSE_LENGTH: u32 = 1 << 27;
+    /// `new Array(n)` makes a sparse array above this.
+    pub const MAX_PREALLOCATED: u32 = 1 << 25;
 }
 
 pub mod typed_array {
@@ -138,4 +140,30 @@ pub mod enumerator {
     /// While the object has this shape, it has all the keys.
     pub const SHAPE: i32 = 24;
     pub const NEXT: i32 = 28;
+}
+
+/// A generator, or the state of an async function.
+pub mod coroutine {
+    pub const FUNCTION: i32 = 16;
+    /// A store.
+    pub const REGISTERS: i32 = 24;
+    /// 32 bits: where it is suspended, or else one of the next two.
+    pub const STATE: i32 = 32;
+    pub const RUNNING: u32 = u32::MAX;
+    pub const FINISHED: u32 = u32::MAX - 1;
+    pub const ASYNC: u8 = 4;
+}
+
+pub mod collection {
+    /// A store, whose first word has the count of entries in its low half.
+    pub const TABLE: i32 = 16;
+    pub const MAP: u8 = 1;
+    pub const SET: u8 = 2;
+    pub const WEAK_MAP: u8 = 4;
+    pub const WEAK_SET: u8 = 8;
+}
+
+pub mod data_view {
+    /// A `Uint8Array` over the same bytes, or null until the view has been used.
+    pub const BYTES: i32 = 16;
 }

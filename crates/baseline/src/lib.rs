@@ -7,6 +7,7 @@
 use camshaft_abi::calls::Stub;
 use camshaft_abi::frame;
 use camshaft_bytecode::{Bytecode, Instruction, Opcode};
+pub use camshaft_handlers::StandIn;
 use camshaft_handlers::{Assembler, EntryShape, Handler, Tier, emit_entry, frame_field, listing};
 use camshaft_masm::{Alu, Cond, Gpr, Label, Size, Src, W32, W64};
 
@@ -17,6 +18,8 @@ pub struct Input<'a> {
     pub constants: &'a [u64],
     pub feedback: &'a [u64],
     pub feedback_address: u64,
+    /// In the order of their slots.
+    pub stand_ins: &'a [StandIn],
     pub wants_listing: bool,
 }
 
@@ -53,6 +56,14 @@ impl Tier for Baseline<'_> {
 
     fn feedback(&self) -> Option<&[u64]> {
         self.instruction.slot().map(|slot| &self.input.feedback[slot.0 as usize..])
+    }
+
+    fn stand_in(&self) -> Option<StandIn> {
+        let stand_ins = self.input.stand_ins;
+        stand_ins
+            .binary_search_by_key(&self.instruction.slot()?.0, |each| each.slot.0)
+            .ok()
+            .map(|index| stand_ins[index])
     }
 
     fn save_position(&self, asm: &mut Assembler) {

@@ -47,7 +47,7 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
     Some(Builtin::IteratorPrototype),
     &[
         link("constructor", Builtin::GeneratorFunctionPrototype),
-        Definition::method("next", 1, |vm, args| resume(vm, args, ResumeMode::Next)),
+        Definition::intrinsic("next", 1, |vm, args| resume(vm, args, ResumeMode::Next), Intrinsic::GeneratorNext),
         Definition::method("return", 1, |vm, args| resume(vm, args, ResumeMode::Return)),
         Definition::method("throw", 1, |vm, args| resume(vm, args, ResumeMode::Throw)),
         to_string_tag("Generator"),

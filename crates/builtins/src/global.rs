@@ -15,7 +15,7 @@ pub static GLOBAL: BuiltinObject = BuiltinObject::ordinary(
         Definition::computed("undefined", |_| Value::UNDEFINED).with_attributes(Attributes::NONE),
         Definition::builtin("eval", Builtin::Eval),
         Definition::method("isFinite", 1, is_finite),
-        Definition::method("isNaN", 1, is_nan),
+        Definition::intrinsic("isNaN", 1, is_nan, Intrinsic::IsNaN),
         Definition::builtin("parseFloat", Builtin::ParseFloat),
         Definition::builtin("parseInt", Builtin::ParseInt),
         Definition::method("decodeURI", 1, uri::decode_uri),

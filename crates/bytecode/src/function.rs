@@ -81,6 +81,7 @@ pub enum Constant {
     Boolean(bool),
     Number(f64),
     String(Text),
+    IteratorSymbol,
     /// The digits of a literal, with any radix prefix, without separators or the `n`.
     BigInt(Box<str>),
     RegExp {

@@ -108,6 +108,7 @@ impl Display for Constant {
             Constant::Boolean(value) => write!(f, "{value}"),
             Constant::Number(value) => write!(f, "{value}"),
             Constant::String(text) => write!(f, "{:?}", text.to_string()),
+            Constant::IteratorSymbol => f.write_str("Symbol.iterator"),
             Constant::BigInt(digits) => write!(f, "{digits}n"),
             Constant::RegExp { pattern, flags } => write!(f, "/{pattern}/{flags}"),
             Constant::Function(literal) => write!(f, "<Function {}>", literal.name),

@@ -58,8 +58,7 @@ runtime_functions! {
     ImportDynamically(specifier, options);
     ImportMeta();
 
-    /// Gives `value[Symbol.iterator]`, or throws that `value` is not iterable if that is not callable.
-    GetIteratorMethod(value);
+    ThrowNotIterable(value);
     /// Gives the iterator that an iteration by index stands for.
     ArrayIteratorFrom(array, index);
     /// Gives the async iterator of `value`, which wraps its sync one if it has no other. Does not read `next`.
@@ -98,10 +97,7 @@ runtime_functions! {
     /// Makes the key behind a `#name`. The description includes the `#`. `GetElement` and `SetElement` take it, and
     /// throw unless the object has it as its own.
     CreatePrivateName(description);
-    /// These three add an own private element, or throw if it is there already. A method is read-only, and either half
-    /// of an accessor may be `undefined`.
-    DefinePrivateField(object, name, value);
-    DefinePrivateMethod(object, name, method);
+    /// Adds an own private accessor, or throws if it is there already. Either half may be `undefined`.
     DefinePrivateAccessor(object, name, getter, setter);
     /// `#name in object`.
     HasPrivate(object, name);
@@ -126,4 +122,19 @@ runtime_functions! {
 
     /// `%name(...)`, with `count` arguments. No native takes more than these two.
     CallNative(name, count, first, second);
+}
+
+impl RuntimeFunction {
+    pub fn always_throws(self) -> bool {
+        use RuntimeFunction::*;
+        matches!(
+            self,
+            ThrowTypeError
+                | ThrowReferenceError
+                | ThrowNotIterable
+                | ThrowBadIteratorResult
+                | ThrowClassCalled
+                | ThrowBadConstructorResult
+        )
+    }
 }

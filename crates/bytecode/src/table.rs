@@ -66,7 +66,7 @@ instructions! {
         (dst: Out, lhs: In, rhs: In, feedback: COMPARE);
     InstanceOf: (dst: Out, value: In, constructor: In, feedback: Slot(SlotKind::InstanceOf));
     /// `key in object`.
-    HasProperty: (dst: Out, key: In, object: In);
+    HasProperty: (dst: Out, object: In, key: In, feedback: LOAD_ELEMENT);
 
     // Control flow.
 
@@ -88,11 +88,13 @@ instructions! {
     JumpIfStrictEqualConstant | JumpIfStrictNotEqualConstant: (lhs: In, rhs: Constant, target: Target, feedback: COMPARE);
     /// Jumps through a [`SwitchTable`](crate::SwitchTable) if `value` is a number in it, and else falls through.
     Switch: (value: In, table: Constant, feedback: COMPARE);
+    /// Does nothing but tell the optimizer that a rare path has been taken.
+    NoteReached: (feedback: REACHED);
     Return: (value: In);
     ReturnUndefined: ();
     Throw: (value: In);
     /// The first instruction of every handler: takes the pending exception.
-    Catch: (dst: Out);
+    Catch: (dst: Out, feedback: REACHED);
 
     // Scopes. A function keeps each scope that it creates in a register, and reaches the rest through its closure.
 
@@ -101,7 +103,7 @@ instructions! {
     /// Makes a scope from a [`ScopeLayout`](crate::ScopeLayout).
     CreateScope: (dst: Out, parent: In, layout: Constant);
     /// Copies a scope, for the next iteration of a `for (let ...)`.
-    CloneScope: (dst: Out, scope: In);
+    CloneScope: (dst: Out, scope: In, slots: Index);
     GetScoped: (dst: Out, scope: In, slot: Index);
     SetScoped: (scope: In, slot: Index, value: In);
     /// Reads a slot of the scope `depth` parents above the captured one.
@@ -124,7 +126,9 @@ instructions! {
     GetElement: (dst: Out, object: In, key: In, feedback: LOAD_ELEMENT);
     SetElement: (object: In, key: In, value: In, feedback: STORE_ELEMENT);
     /// `DefineProperty` for any key.
-    DefineElement: (object: In, key: In, value: In);
+    DefineElement: (object: In, key: In, value: In, feedback: STORE_ELEMENT);
+    /// These add an own private element, or throw if it is there already. A method is read-only.
+    DefinePrivateField | DefinePrivateMethod: (object: In, name: In, value: In, feedback: STORE_ELEMENT);
     DeleteProperty: (dst: Out, object: In, key: In);
     /// Starts a `for-in` over any value. `ForInNext` gives the next key that is still there, or `undefined`.
     ForInPrepare: (dst: Out, object: In);
@@ -164,8 +168,10 @@ instructions! {
     /// result if the callee returns no object. A derived constructor checks its own result, and returns an object.
     Construct: (dst: Out, callee: In, new_target: In, arguments: InRange, count: Count, feedback: Slot(SlotKind::Construct));
     /// Calls with the elements of an array as the arguments.
-    CallWithArray: (dst: Out, callee: In, receiver: In, arguments: In);
-    ConstructWithArray: (dst: Out, callee: In, new_target: In, arguments: In);
+    CallWithArray: (dst: Out, callee: In, receiver: In, arguments: In, feedback: CALL);
+    ConstructWithArray: (dst: Out, callee: In, new_target: In, arguments: In, feedback: CALL);
+    /// Gives an array of an iterable's values, to be read at once. A packed array may stand for its own.
+    Spread: (dst: Out, iterable: In, feedback: LOAD);
     /// Calls a [`RuntimeFunction`](crate::RuntimeFunction).
     CallRuntime: (dst: Out, function: Index, arguments: InRange, count: Count);
 
@@ -180,7 +186,7 @@ instructions! {
     /// Makes an arguments object that aliases the scope slots in [`Constant::Slots`](crate::Constant::Slots).
     CreateMappedArguments: (dst: Out, scope: In, slots: Constant, feedback: REACHED);
     /// Makes an array of the arguments from `start` on.
-    CreateRest: (dst: Out, start: Index);
+    CreateRest: (dst: Out, start: Index, feedback: ARRAY_SITE);
     LoadArgumentCount: (dst: Out);
     /// Jumps unless `key` is a small integer below the argument count, which `LoadArgument` needs.
     JumpIfNotArgumentIndex: (key: In, target: Target);
@@ -241,6 +247,10 @@ impl Opcode {
             Some(Slot(kind)) => Some(*kind),
             _ => None,
         }
+    }
+
+    pub const fn is_construct(self) -> bool {
+        matches!(self, Opcode::Construct | Opcode::ConstructWithArray)
     }
 
     /// Whether control can go on to the next instruction.

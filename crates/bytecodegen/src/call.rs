@@ -70,7 +70,12 @@ impl Emitter<'_, '_> {
     }
 
     fn arguments(&mut self, arguments: &[Expr], position: u32) -> Arguments {
-        if has_spread(arguments) {
+        if let &[Expr::Spread(&iterable)] = arguments {
+            let array = self.temporary();
+            self.scoped(|e| e.evaluate(iterable, array));
+            self.emit_at(position, Opcode::Spread, (array, array));
+            return Arguments::Array(array);
+        } else if has_spread(arguments) {
             let array = self.temporary();
             self.array(arguments, array);
             return Arguments::Array(array);

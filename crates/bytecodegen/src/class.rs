@@ -203,10 +203,10 @@ impl Emitter<'_, '_> {
         if kind == FunctionKind::Setter && other.is_some() {
             return;
         }
-        let [this, name, function] =
-            [Register::THIS, self.variable_value(name), self.variable_value(stash)].map(Argument::from);
+        let operands = [Register::THIS, self.variable_value(name), self.variable_value(stash)];
+        let [this, name, function] = operands.map(Argument::from);
         match kind {
-            FunctionKind::Method => self.perform(RuntimeFunction::DefinePrivateMethod, &[this, name, function]),
+            FunctionKind::Method => self.emit(Opcode::DefinePrivateMethod, <(_, _, _)>::from(operands)),
             FunctionKind::Setter => {
                 self.perform(RuntimeFunction::DefinePrivateAccessor, &[this, name, Argument::Undefined, function])
             }
@@ -229,10 +229,7 @@ impl Emitter<'_, '_> {
         }
         if let PropertyKey::Private(private) = key {
             let private = self.internal_value(private);
-            self.perform(
-                RuntimeFunction::DefinePrivateField,
-                &[Register::THIS.into(), private.into(), register.into()],
-            );
+            self.emit(Opcode::DefinePrivateField, (Register::THIS, private, register));
         } else {
             self.define(Register::THIS, name, register);
         }

@@ -165,13 +165,10 @@ impl Emitter<'_, '_> {
         self.load_boolean(is_done, true);
         self.step(iteration, dst, exhausted);
         self.load_boolean(is_done, false);
-        if let Some(dst) = dst {
-            self.jump(end);
-            self.bind(exhausted);
-            self.emit(Opcode::LoadUndefined, dst);
-        } else {
-            self.bind(exhausted);
-        }
+        self.jump(end);
+        self.bind(exhausted);
+        self.emit(Opcode::NoteReached, ());
+        dst.inspect(|&dst| self.emit(Opcode::LoadUndefined, dst));
         self.bind(end);
     }
 

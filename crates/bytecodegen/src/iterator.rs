@@ -1,6 +1,6 @@
 //! The iterator protocol, with a path for plain arrays that allocates nothing and calls nothing.
 
-use camshaft_bytecode::{Label, Opcode, Register, RuntimeFunction};
+use camshaft_bytecode::{Constant, Label, Opcode, Register, RuntimeFunction, TypeName};
 use camshaft_syntax::Name;
 
 use crate::emitter::Emitter;
@@ -46,7 +46,14 @@ impl Emitter<'_, '_> {
         if is_async {
             self.runtime_at(Some(position), iterator, RuntimeFunction::GetAsyncIterator, &[iterator.into()]);
         } else {
-            self.runtime_at(Some(position), next, RuntimeFunction::GetIteratorMethod, &[iterator.into()]);
+            let (not_iterable, found, key) =
+                (self.label(), self.label(), self.code.add_constant(Constant::IteratorSymbol));
+            self.emit(Opcode::JumpIfNullish, (iterator, not_iterable));
+            self.emit_at(position, Opcode::GetProperty, (next, iterator, key));
+            self.emit(Opcode::JumpIfTypeOf, (next, TypeName::Function as u32, found));
+            self.bind(not_iterable);
+            self.perform_at(Some(position), RuntimeFunction::ThrowNotIterable, &[iterator.into()]);
+            self.bind(found);
             self.emit(Opcode::CallMethod0, (iterator, next, iterator));
             self.unless(Opcode::JumpIfObject, iterator, |e| {
                 e.throw_type_error("Result of the Symbol.iterator method is not an object")

@@ -67,7 +67,7 @@ impl Emitter<'_, '_> {
         let next_iteration = |e: &mut Self| {
             if is_let && e.scopes[statement.scope].slot_count > 0 {
                 let scope = e.innermost_scope();
-                e.emit(Opcode::CloneScope, (scope, scope));
+                e.emit(Opcode::CloneScope, (scope, scope, e.scopes[statement.scope].slot_count));
             }
         };
         match statement.init {

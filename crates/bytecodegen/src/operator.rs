@@ -89,7 +89,8 @@ impl Emitter<'_, '_> {
             ((_, Some(opcode)), Some(smi)) => self.emit_at(position, opcode, (dst, left, smi)),
             ((opcode, _), _) => self.scoped(|e| {
                 let right = if left == dst { e.value(right) } else { e.operand_in(right, 0, dst) };
-                e.emit_at(position, opcode, (dst, left, right));
+                let (first, second) = if op == BinaryOp::In { (right, left) } else { (left, right) };
+                e.emit_at(position, opcode, (dst, first, second));
             }),
         }
     }

@@ -298,7 +298,7 @@ impl Emitter<'_, '_> {
     fn recheck_binding(&mut self, id: ReferenceId, holder: Register) -> Register {
         let (reference, found) = (&self.scopes[id], self.temporary());
         self.load_string(found, reference.name);
-        self.emit(Opcode::HasProperty, (found, found, holder));
+        self.emit(Opcode::HasProperty, (found, holder, found));
         if self.is_strict {
             let message = format!("{} is not defined", self.unit.tree.names.display(reference.name));
             self.unless(Opcode::JumpIfTrue, found, |e| {

@@ -58,7 +58,6 @@ impl Script {
 }
 
 /// All that the command line says apart from its scripts.
-#[derive(Default)]
 pub struct Arguments {
     pub options: Options,
     pub globals: Globals,
@@ -71,7 +70,9 @@ impl Arguments {
         // Building the parser takes as long as starting the engine, and a list of files needs none.
         let files = || env::args_os().skip(1);
         if !files().any(|word| word.as_encoded_bytes().starts_with(b"-")) {
-            return Ok((Arguments::default(), files().map(|file| Script::by_extension(file.into())).collect()));
+            let arguments =
+                Arguments { options: Switches::default().options(), globals: Globals::default(), test262: false };
+            return Ok((arguments, files().map(|file| Script::by_extension(file.into())).collect()));
         }
         let command = Flags::command();
         let words = with_hyphens(&command, env::args_os());
@@ -124,6 +125,6 @@ mod tests {
     #[test]
     fn skipping_the_parser_changes_no_option() {
         let parsed = Flags::parse_from(["camshaft"]).switches.options();
-        assert_eq!(format!("{parsed:?}"), format!("{:?}", Options::default()));
+        assert_eq!(format!("{parsed:?}"), format!("{:?}", Switches::default().options()));
     }
 }

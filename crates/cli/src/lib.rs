@@ -1,6 +1,8 @@
 //! The engine's switches as command-line flags, for the shell and for the tools that run the engine as it does.
 
+use std::io::{self, Write};
 use std::num::NonZeroU32;
+use std::{fmt, process};
 
 use camshaft::inspect::{Filter, Listings, Options, Tier, Traces};
 
@@ -10,7 +12,7 @@ const LISTINGS: &str = "Listings";
 const TRACES: &str = "Traces";
 const ASKING: &str = "Asking the engine";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Switches {
     /// Only interpret, and map no executable memory
     #[arg(long, help_heading = TIERS, conflicts_with_all = ["always_baseline", "always_opt"])]
@@ -31,7 +33,7 @@ pub struct Switches {
     #[arg(long, help_heading = TIERS)]
     no_lazy: bool,
 
-    /// Tier up 16 times sooner
+    /// Tier up 16 times sooner, and make a fault in the optimizer fatal
     #[arg(long, help_heading = STRESS)]
     jit_fuzzing: bool,
     /// Fail one in every N of optimized code's checks
@@ -102,6 +104,13 @@ pub struct Switches {
     perf_basic_prof: bool,
 }
 
+fn show(text: fmt::Arguments) {
+    if let Err(error) = writeln!(io::stdout(), "{text}") {
+        _ = writeln!(io::stderr(), "camshaft: cannot write to standard output: {error}");
+        process::exit(1);
+    }
+}
+
 /// A pattern turns its listing on by itself.
 fn filter(is_on: bool, pattern: Option<&str>) -> Filter {
     pattern.or(is_on.then_some("*")).map(Filter::new).unwrap_or_default()
@@ -142,6 +151,7 @@ impl Switches {
                 elements_transitions: self.trace_elements_transitions,
                 collections: self.trace_gc,
             },
+            show,
             perf_map: self.perf_basic_prof,
             ..Options::default()
         }

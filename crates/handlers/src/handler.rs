@@ -7,12 +7,20 @@ use camshaft_abi::calls::Stub;
 use camshaft_abi::cell::ShapeId;
 use camshaft_abi::feedback::{SLOTS, Seen};
 use camshaft_abi::value::{TRUE, box_smi};
-use camshaft_bytecode::{Opcode, OperandKind};
+use camshaft_bytecode::{FeedbackSlot, Opcode, OperandKind};
 use camshaft_masm::regs::{ARGS, FP, RETURN, SCRATCH};
 use camshaft_masm::{Alu, Cond, Gpr, Label, Mem, Size, Src, W32, W64};
 
 use crate::roles::FEEDBACK;
 use crate::{Assembler, frame_field};
+
+/// A copy of a built-in that is written in JavaScript, which one call site calls instead for the sake of its feedback.
+#[derive(Clone, Copy)]
+pub struct StandIn {
+    pub slot: FeedbackSlot,
+    pub original: u64,
+    pub substitute: u64,
+}
 
 /// How one tier finds the operands of the instruction at hand, and gets to other instructions.
 pub trait Tier {
@@ -22,6 +30,10 @@ pub trait Tier {
     fn load_constant(&self, asm: &mut Assembler, position: usize, dst: Gpr);
     /// What the instruction's feedback slot holds now, if the code is for one instruction in particular.
     fn feedback(&self) -> Option<&[u64]>;
+    /// What the call at hand has of its own in place of a built-in.
+    fn stand_in(&self) -> Option<StandIn> {
+        None
+    }
     /// Records in the frame which instruction is running.
     fn save_position(&self, asm: &mut Assembler);
     /// Reloads what this tier keeps in registers, other than the feedback vector, after a call.

@@ -16,6 +16,6 @@ mod values;
 
 pub use assembler::{Assembler, at, context_field, frame_field, roles};
 pub use elements::access_size;
-pub use handler::{Cold, Handler, Tier};
+pub use handler::{Cold, Handler, StandIn, Tier};
 pub use listing::listing;
 pub use stubs::{EntryShape, emit_entry, emit_stub};

@@ -45,6 +45,9 @@ pub struct Snapshot {
     /// What a sloppy function gets for a nullish receiver.
     pub global: u64,
     pub empty_string: u64,
+    pub empty_store: u64,
+    /// What the built-in iterators give, as if it came from a literal.
+    pub iterator_result: Option<Feedback>,
     /// Whether guards count down to a forced failure.
     pub is_stressed: bool,
     pub wants_graph_listing: bool,
@@ -62,7 +65,7 @@ pub struct Function {
     pub bytecode: Arc<Bytecode>,
     /// The pool, as values.
     pub constants: Vec<u64>,
-    /// It has made an arguments object, which needs a frame of its own.
+    /// It has made an arguments object, or has to make its rest array by the slow path, which needs a frame of its own.
     pub reads_own_frame: bool,
     /// The address of the feedback vector, which slow paths go on updating.
     pub vector: u64,
@@ -83,6 +86,8 @@ pub enum Feedback {
     Call {
         target: Target,
         count: u32,
+        /// What the site calls in place of its one callee.
+        stand_in: Option<u64>,
     },
     Global {
         cell: u64,
@@ -143,6 +148,7 @@ pub struct Field {
 pub struct Shape {
     pub cell_type: CellType,
     pub elements: ElementsKind,
+    pub prototype: Option<u64>,
     /// No object leaves the shape.
     pub is_stable: Option<Assumption>,
     /// For a dense array, what makes its holes read as `undefined`.
@@ -164,6 +170,11 @@ pub enum Detail {
         instances: Option<Instances>,
     },
     Native(Intrinsic),
+    /// A bound function, with its receiver and then its arguments.
+    Bound {
+        target: u64,
+        passed: Vec<u64>,
+    },
     /// Its value, if that is not expected to change.
     PropertyCell(Option<Assumed<u64>>),
     Accessor {
@@ -207,6 +218,8 @@ pub mod inlining {
     use camshaft_bytecode::{Bytecode, Opcode};
 
     pub const MAX_DEPTH: u32 = 6;
+    /// An inlined function that indexes its arguments chooses between them all.
+    pub const MAX_ARGUMENTS: usize = 16;
     /// In bytes of bytecode: for one callee, and for all of them.
     const MAX_SIZE: usize = 700;
     pub const BUDGET: usize = 3000;
@@ -222,7 +235,7 @@ pub mod inlining {
     pub fn is_candidate(callee: &Bytecode) -> bool {
         let forbids = |opcode| match opcode {
             Opcode::Loop => callee.code.len() > MAX_SIZE_WITH_LOOP,
-            _ => matches!(opcode, Opcode::LoadArgument | Opcode::CreateRest | Opcode::SaveRegisters),
+            _ => opcode == Opcode::SaveRegisters,
         };
         callee.code.len() <= MAX_SIZE && !callee.instructions().any(|instruction| forbids(instruction.opcode))
     }

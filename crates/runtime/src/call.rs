@@ -9,7 +9,9 @@ use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
 use camshaft_heap::Gc;
 
 use crate::stack::Frame;
-use crate::{Array, Builtin, Completion, Function, HeapCell, List, NativeFunction, Object, Store, Throw, Value, Vm};
+use crate::{
+    Array, Builtin, Completion, ElementsKind, Function, HeapCell, List, NativeFunction, Object, Store, Throw, Value, Vm,
+};
 
 /// The most arguments that an array can be spread into. The stack usually runs out first.
 const MAX_ARGUMENTS: u64 = 1 << 20;
@@ -187,6 +189,12 @@ impl Vm {
     pub(crate) fn list_arguments(&mut self, array_like: Value) -> Completion<Gc<Store>> {
         if array_like.is_nullish() {
             Ok(self.empty_store())
+        } else if let Some(array) = array_like.downcast::<Array>()
+            && matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. })
+        {
+            let arguments = Store::new(self, array.length() as usize);
+            arguments.copy_from(&mut self.heap, 0, &array.store(), 0..array.length() as usize);
+            Ok(arguments)
         } else {
             Ok(array_like.to_argument_list(self)?.into_store(self))
         }

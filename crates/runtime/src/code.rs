@@ -169,6 +169,7 @@ impl FunctionCode {
             Constant::Boolean(value) => (*value).into(),
             Constant::Number(number) => (*number).into(),
             Constant::String(text) => vm.intern(text.into()).into(),
+            Constant::IteratorSymbol => vm.names.symbol_iterator.raw(),
             Constant::Function(literal) => {
                 FunctionCode::new(vm, literal.clone(), self.source.clone(), self.realm).into()
             }

@@ -8,6 +8,7 @@ use camshaft_heap::{CellClass, ClassTable, Generation, Trace, Tracer};
 use crate::code::{FunctionCode, OpaqueConstant};
 use crate::feedback::FeedbackVector;
 use crate::object::{Enumerator, MappedArguments, PlainObject, PropertyCell};
+use crate::options::show;
 use crate::realm::Realm;
 use crate::scope::ScopeDescriptor;
 use crate::store::TrimmedStore;
@@ -72,7 +73,7 @@ impl Vm {
             let [before, after] =
                 [statistics.bytes_before, statistics.bytes_after].map(|bytes| bytes as f64 / f64::from(1 << 20));
             let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-            println!("[{generation:?} collection: {before:.1} -> {after:.1} MB, {milliseconds:.2} ms]");
+            show!(self, "[{generation:?} collection: {before:.1} -> {after:.1} MB, {milliseconds:.2} ms]");
         }
     }
 

@@ -1,6 +1,5 @@
 //! The way from source text to closures: scripts, `eval`, `new Function`, and functions on their first call.
 
-use std::io::Write;
 use std::sync::Arc;
 
 use camshaft_bytecode::{Bytecode, Constant, FrontEndData, FunctionLiteral, ModuleLiteral, Text};
@@ -8,26 +7,25 @@ use camshaft_bytecodegen::{self as front_end, CompileError, DynamicFunctionKind,
 use camshaft_heap::Gc;
 
 use crate::code::{FunctionCode, OpaqueConstant};
-use crate::options::Listings;
+use crate::options::Options;
 use crate::{Builtin, Chars, Completion, Function, JsString, Location, Scope, Source, Throw, Value, Vm};
 
 /// Positions are 32 bits, and differences of them are signed.
 const MAX_SOURCE_LENGTH: usize = i32::MAX as usize;
 const DYNAMIC_SOURCE_NAME: &str = "<anonymous>";
 
-impl Observer for Listings {
+impl Observer for Options {
     fn wants(&self, stage: Stage, function: &Text) -> bool {
         let filter = match stage {
-            Stage::Scopes => &self.scopes,
-            Stage::Tree => &self.ast,
-            Stage::Bytecode => &self.bytecode,
+            Stage::Scopes => &self.listings.scopes,
+            Stage::Tree => &self.listings.ast,
+            Stage::Bytecode => &self.listings.bytecode,
         };
         filter.selects(|| function.to_string())
     }
 
     fn show(&self, listing: &str) {
-        // A reader that has closed the pipe is no reason to stop the script.
-        _ = std::io::stdout().write_all(listing.as_bytes());
+        (self.show)(format_args!("{}", listing.strip_suffix('\n').unwrap_or(listing)));
     }
 }
 
@@ -42,7 +40,7 @@ impl Vm {
         let is_observed = [&listings.scopes, &listings.ast, &listings.bytecode].iter().any(|filter| filter.is_set());
         let keeps_names =
             self.options.natives_syntax || self.options.traces.deoptimized_frames || listings.optimized_code.is_set();
-        let observer = (is_observed && !is_builtin).then_some(listings as &dyn Observer);
+        let observer = (is_observed && !is_builtin).then_some(&self.options as &dyn Observer);
         front_end::Options { parser, observer, is_library: is_builtin, keeps_names }
     }
 

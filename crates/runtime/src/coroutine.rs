@@ -5,9 +5,11 @@
 use std::cell::Cell;
 
 use camshaft_abi::cell::{CellType, Header};
+use camshaft_abi::layout::coroutine as layout;
 use camshaft_bytecode::ResumeMode;
 use camshaft_heap::{Field, Gc};
 
+use crate::cell::assert_layout;
 use crate::{
     Builtin, Completion, Function, Object, Promise, Settlement, Store, Value, Vm, cell, create_iterator_result, set,
 };
@@ -36,6 +38,8 @@ cell! {
     }
 }
 
+assert_layout!(Coroutine { function == layout::FUNCTION, registers == layout::REGISTERS, state == layout::STATE });
+
 impl Request {
     fn mode(&self) -> ResumeMode {
         [ResumeMode::Next, ResumeMode::Throw, ResumeMode::Return][self.header.word.get() as usize]
@@ -49,8 +53,8 @@ fn resumption(settlement: Settlement) -> (ResumeMode, Value) {
 impl Coroutine {
     /// Where a generator is before the first call of `next`.
     const UNSTARTED: u32 = 0;
-    const RUNNING: u32 = u32::MAX;
-    const FINISHED: u32 = u32::MAX - 1;
+    const RUNNING: u32 = layout::RUNNING;
+    const FINISHED: u32 = layout::FINISHED;
 
     /// An async generator is suspended at an `await`, rather than at a `yield`.
     const AWAITING: u8 = 1;
@@ -68,7 +72,10 @@ impl Coroutine {
         let registers = Store::new(vm, function.code.bytecode().local_count as usize);
         let (object, state) = (Object::base_of::<Coroutine>(vm, prototype), Cell::new(Self::RUNNING));
         let (first_request, last_request) = (Field::new(None), Field::new(None));
-        Ok(vm.allocate(Coroutine { object, function, registers, state, promise, first_request, last_request }))
+        let coroutine =
+            vm.allocate(Coroutine { object, function, registers, state, promise, first_request, last_request });
+        coroutine.flags().set(if literal.is_async { layout::ASYNC } else { 0 });
+        Ok(coroutine)
     }
 
     fn of(data: Value) -> Gc<Coroutine> {
@@ -76,7 +83,7 @@ impl Coroutine {
     }
 
     pub fn is_async(&self) -> bool {
-        self.function.literal().is_async
+        self.flags().has(layout::ASYNC)
     }
 
     #[inline]
@@ -125,6 +132,12 @@ impl Coroutine {
             ResumeMode::Throw => return Err(vm.throw(value)),
         };
         Ok(if self.state.get() == Self::FINISHED { create_iterator_result(vm, result, true) } else { result })
+    }
+
+    /// Finishes a generator whose function has ended with this outcome, and gives the result of its `next`.
+    pub(crate) fn end_with(&self, vm: &mut Vm, outcome: Completion) -> Completion {
+        self.finish();
+        outcome.map(|value| create_iterator_result(vm, value, true))
     }
 
     /// Arranges to be resumed when `value` settles. Gives what the suspending call is to return.

@@ -200,6 +200,11 @@ impl Native {
         Native { step: Some(step), ..self }
     }
 
+    /// [`Native::stepping`], for a step that declines whenever it could run JavaScript, throw or fire a watchpoint.
+    pub const fn stepping_quietly(self, step: NativeStep) -> Native {
+        self.stepping(step).intrinsic(Intrinsic::IteratorNext)
+    }
+
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Native {
         Native { intrinsic, ..self }
     }
@@ -260,7 +265,7 @@ cell! {
     pub struct BoundFunction: BoundFunction extends Object {
         code: Gc<Bytes>,
         pub target: Gc<Object>,
-        this: Value,
+        pub(crate) this: Value,
         pub(crate) arguments: Option<Gc<Store>>,
     }
 }

@@ -42,18 +42,9 @@ impl Iterable {
     }
 
     pub fn require(vm: &mut Vm, value: Value) -> Completion<Iterable> {
-        Iterable::require_showing(vm, value, Vm::describe_quoted)
-    }
-
-    /// `show` is how the error names a value that is not iterable.
-    pub(crate) fn require_showing(
-        vm: &mut Vm,
-        value: Value,
-        show: fn(&mut Vm, Value) -> String,
-    ) -> Completion<Iterable> {
         let method = if value.is_nullish() { None } else { value.get(vm, vm.names.symbol_iterator)?.as_callable() };
         method.map(|method| Iterable { value, method }).ok_or_else(|| {
-            let shown = show(vm, value);
+            let shown = vm.describe_quoted(value);
             vm.type_error(format!("{shown} is not iterable"))
         })
     }

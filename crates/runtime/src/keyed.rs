@@ -3,13 +3,15 @@
 use std::cell::Cell;
 
 use camshaft_abi::cell::CellType;
+use camshaft_abi::layout::collection as layout;
 use camshaft_abi::layout::store::WEAK;
 use camshaft_heap::{Field, Gc, Trace, Tracer};
 
+use crate::cell::assert_layout;
 use crate::table::{Cursor, Entry, Table};
 use crate::{BigInt, Completion, Object, Shape, Value, Vm, cell, set};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum CollectionKind {
     Map,
     Set,
@@ -36,6 +38,8 @@ cell! {
         pub kind: CollectionKind,
     }
 }
+
+assert_layout!(Collection { table == layout::TABLE });
 
 #[inline]
 fn mix(seed: u64, bits: u64) -> u32 {
@@ -104,7 +108,14 @@ impl Collection {
         if kind.is_weak() {
             table.0.header().set(WEAK);
         }
-        vm.allocate(Collection { object: Object::base(shape), table: Field::new(table), start: Cell::new(0), kind })
+        let collection = vm.allocate(Collection {
+            object: Object::base(shape),
+            table: Field::new(table),
+            start: Cell::new(0),
+            kind,
+        });
+        collection.flags().set([layout::MAP, layout::SET, layout::WEAK_MAP, layout::WEAK_SET][kind as usize]);
+        collection
     }
 
     /// A `Map` or a `Set` with the same entries.

@@ -55,6 +55,7 @@ mod watchpoints;
 mod weak;
 
 pub use camshaft_abi::cell::{CellType, ElementsKind, Header, Intrinsic, TypedKind};
+pub use camshaft_abi::layout::data_view::BYTES as DATA_VIEW_BYTES;
 pub use camshaft_bytecode::ResumeMode;
 pub use camshaft_bytecodegen::DynamicFunctionKind;
 pub use camshaft_heap::{ClassTable, Field, Gc, Generation, Heap, Trace, Tracer};

@@ -12,7 +12,7 @@ pub struct Options {
     pub always_optimize: bool,
     /// Optimizes on a background thread. Without it, when functions tier up is deterministic.
     pub concurrent: bool,
-    /// Tiers up much sooner, so that short programs reach every tier.
+    /// Tiers up much sooner, so that short programs reach every tier, and lets a panic in the optimizer through.
     pub jit_fuzzing: bool,
     /// Fails one guard of optimized code in every so many.
     pub deopt_interval: Option<u32>,
@@ -27,6 +27,8 @@ pub struct Options {
     pub natives_syntax: bool,
     pub listings: Listings,
     pub traces: Traces,
+    /// Takes each line, or run of lines, of the listings, the traces and `%DebugPrint`. By default they go nowhere.
+    pub show: fn(std::fmt::Arguments),
     /// Keeps the [`Event`](crate::Event)s of tiering until they are taken.
     pub record_events: bool,
     /// Writes the map from which `perf` names generated code.
@@ -98,8 +100,17 @@ impl Default for Options {
             natives_syntax: false,
             listings: Listings::default(),
             traces: Traces::default(),
+            show: |_| {},
             record_events: false,
             perf_map: false,
         }
     }
 }
+
+/// `println!`, to where a runtime's options say.
+macro_rules! show {
+    ($vm:expr, $($text:tt)*) => {
+        ($vm.options.show)(format_args!($($text)*))
+    };
+}
+pub(crate) use show;

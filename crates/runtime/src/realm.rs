@@ -23,6 +23,7 @@ traced! {
         native_code: Gc<Bytes>,
         call_code: Gc<Bytes>,
         apply_code: Gc<Bytes>,
+        next_code: Gc<Bytes>,
         pub bound_code: Gc<Bytes>,
     }
 }
@@ -49,6 +50,7 @@ impl Roots {
             native_code: stub_code(vm, Stub::NativeEntry),
             call_code: stub_code(vm, Stub::FunctionCallEntry),
             apply_code: stub_code(vm, Stub::FunctionApplyEntry),
+            next_code: stub_code(vm, Stub::GeneratorNextEntry),
             bound_code: stub_code(vm, Stub::BoundFunctionEntry),
         });
     }
@@ -57,6 +59,7 @@ impl Roots {
         match intrinsic {
             Intrinsic::FunctionCall => self.call_code,
             Intrinsic::FunctionApply => self.apply_code,
+            Intrinsic::GeneratorNext => self.next_code,
             _ => self.native_code,
         }
     }
@@ -238,7 +241,10 @@ impl Vm {
                 ShapeKind::AsyncGeneratorFunction => function_shape(vm, Builtin::AsyncGeneratorFunctionPrototype),
                 ShapeKind::IteratorResult => {
                     let (prototype, keys) = (vm.builtin(Builtin::ObjectPrototype), [vm.names.value, vm.names.done]);
-                    Shape::root(vm, Some(prototype), CellType::Object, 2).with_keys(vm, keys)
+                    let shape = Shape::root(vm, Some(prototype), CellType::Object, 2).with_keys(vm, keys);
+                    // Optimized code fills these without a check.
+                    (0..2).for_each(|index| shape.descriptor(index).owner.admit(vm, crate::Value::UNDEFINED));
+                    shape
                 }
                 ShapeKind::Promise => {
                     let prototype = vm.builtin(Builtin::PromisePrototype);

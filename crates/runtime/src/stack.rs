@@ -106,12 +106,12 @@ impl Frame {
         Frame::at(self.word(if is_entry { frame::POSITION } else { 0 }).get())
     }
 
-    /// The realm of the innermost function that this frame holds.
+    /// The realm of the functions that this frame holds.
     pub(crate) fn realm(self) -> Option<Gc<Realm>> {
         if self.word(frame::OWNER).get() == Marker::Native as u64 {
             return self.callee().downcast::<NativeFunction>().map(|function| function.realm);
         }
-        self.activations().next().map(|activation| activation.code.realm)
+        (!matches!(self.kind(), FrameKind::Other)).then(|| self.function().code.realm)
     }
 
     /// The calls that this frame holds, innermost first.

@@ -19,7 +19,7 @@ const BASELINE: &str = "--no-opt --always-baseline";
 /// The run whose events are counted, since it forces nothing.
 const TIERING: &str = "--jit-fuzzing --no-concurrent-recompilation";
 const STRESS: [&str; 4] = [
-    "--always-opt",
+    "--jit-fuzzing --always-opt",
     "--jit-fuzzing --no-concurrent-recompilation --deopt-every-n-times=197",
     "--jit-fuzzing --no-concurrent-recompilation --gc-interval=499 --verify-heap",
     "--jit-fuzzing --no-lazy",

@@ -15,7 +15,7 @@
     }
   } else {
     const source = %ToObject(items);
-    const length = lengthOfArrayLike(source);
+    const length = toLength(source.length);
     result = isConstructor(constructor) ? new constructor(length) : new Array(length);
     for (; index < length; index++) {
       const item = await source[index];

@@ -40,9 +40,17 @@ static NEXT: Native = Native::new("next", 0, |vm, args| {
     let value = receiver::<ArrayIterator>(vm, args, "Array Iterator.prototype")?.step(vm)?;
     iterator_result(vm, value)
 })
-.stepping(|vm, object| Some(object.downcast::<ArrayIterator>()?.step(vm)));
+.stepping_quietly(|vm, object| Some(object.downcast::<ArrayIterator>().filter(|each| each.is_quiet(vm))?.step(vm)));
 
 impl ArrayIterator {
+    /// Whether the next step can only read an element.
+    fn is_quiet(&self, vm: &Vm) -> bool {
+        self.source.get().is_none_or(|object| match object.downcast::<TypedArray>() {
+            Some(array) => !array.is_out_of_bounds(),
+            None => object.downcast::<Array>().is_some_and(|array| array.dense(vm).is_some()),
+        })
+    }
+
     pub fn step(&self, vm: &mut Vm) -> Completion<Option<Value>> {
         let Some(object) = self.source.get() else { return Ok(None) };
         let index = self.index.get();
@@ -55,11 +63,12 @@ impl ArrayIterator {
             return Ok(None);
         }
         self.index.set(index + 1);
+        let key = PropertyKey::from_position(vm, index);
         Ok(Some(match self.yields {
             Yields::Keys => index.into(),
-            Yields::Values => source.get(vm, index)?,
+            Yields::Values => object.get(vm, key)?,
             Yields::Entries => {
-                let value = source.get(vm, index)?;
+                let value = object.get(vm, key)?;
                 Array::from_values(vm, &[index.into(), value]).into()
             }
         }))

@@ -8,7 +8,7 @@ pub mod join;
 mod mutating;
 pub mod searching;
 
-pub use array_like::{ArrayLike, as_plain_array};
+pub use array_like::{ArrayLike, array_length, as_plain_array, species};
 pub use constructor::{CONSTRUCTOR, Mapper};
 pub use iterator::{ArrayIterator, ITERATOR_PROTOTYPE};
 

@@ -12,6 +12,8 @@ use crate::position::to_index;
 
 cell! {
     pub struct DataView: DataView extends Object {
+        /// Follows the buffer for optimized code, as typed arrays do.
+        bytes: Field<Option<Gc<TypedArray>>>,
         pub buffer: Gc<ArrayBuffer>,
         pub offset: usize,
         /// `None` tracks the length of the buffer.
@@ -19,14 +21,19 @@ cell! {
     }
 }
 
+const _: () = assert!(std::mem::offset_of!(DataView, bytes) == DATA_VIEW_BYTES as usize);
+
 macro_rules! prototype_with {
-    ($($get:literal, $set:literal: $type:ty;)*) => {
+    ($($get:literal, $set:literal: $type:ty, $getting:ident, $setting:ident;)*) => {
         &[
             Definition::builtin("constructor", Builtin::DataView),
             getter!("buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
             getter!("byteLength", |vm, args| Ok(this_view(vm, args)?.window(vm)?.len().into())),
             getter!("byteOffset", byte_offset),
-            $(Definition::method($get, 1, get::<$type>), Definition::method($set, 2, set::<$type>),)*
+            $(
+                Definition::intrinsic($get, 1, get::<$type>, Intrinsic::$getting),
+                Definition::intrinsic($set, 2, set::<$type>, Intrinsic::$setting),
+            )*
             to_string_tag("DataView"),
         ]
     };
@@ -41,17 +48,17 @@ pub static DATA_VIEW: Class = Class {
     prototype: BuiltinObject::ordinary(
         Some(Builtin::ObjectPrototype),
         prototype_with! {
-            "getInt8", "setInt8": i8;
-            "getUint8", "setUint8": u8;
-            "getInt16", "setInt16": i16;
-            "getUint16", "setUint16": u16;
-            "getInt32", "setInt32": i32;
-            "getUint32", "setUint32": u32;
-            "getFloat16", "setFloat16": Half;
-            "getFloat32", "setFloat32": f32;
-            "getFloat64", "setFloat64": f64;
-            "getBigInt64", "setBigInt64": i64;
-            "getBigUint64", "setBigUint64": u64;
+            "getInt8", "setInt8": i8, ViewGetInt8, ViewSetInt8;
+            "getUint8", "setUint8": u8, ViewGetUint8, ViewSetUint8;
+            "getInt16", "setInt16": i16, ViewGetInt16, ViewSetInt16;
+            "getUint16", "setUint16": u16, ViewGetUint16, ViewSetUint16;
+            "getInt32", "setInt32": i32, ViewGetInt32, ViewSetInt32;
+            "getUint32", "setUint32": u32, ViewGetUint32, ViewSetUint32;
+            "getFloat16", "setFloat16": Half, None, None;
+            "getFloat32", "setFloat32": f32, ViewGetFloat32, ViewSetFloat32;
+            "getFloat64", "setFloat64": f64, ViewGetFloat64, ViewSetFloat64;
+            "getBigInt64", "setBigInt64": i64, None, None;
+            "getBigUint64", "setBigUint64": u64, None, None;
         },
     ),
 };
@@ -120,7 +127,7 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
     let prototype = instance_prototype(vm, args, Builtin::DataViewPrototype)?;
     room(vm).and_then(|room| check(vm, length, room))?;
     let object = Object::base_of::<DataView>(vm, prototype);
-    Ok(vm.allocate(DataView { object, buffer, offset, length }).into())
+    Ok(vm.allocate(DataView { object, bytes: Field::new(None), buffer, offset, length }).into())
 }
 
 fn this_view(vm: &mut Vm, args: Args) -> Completion<Gc<DataView>> {
@@ -149,6 +156,11 @@ impl DataView {
         at: u64,
         is_little_endian: bool,
     ) -> Completion<impl Iterator<Item = (&Cell<u8>, usize)> + use<'_, T>> {
+        if self.bytes.get().is_none() {
+            let prototype = vm.builtin(Builtin::ObjectPrototype);
+            let bytes = TypedArray::new(vm, prototype, TypedKind::Uint8, self.buffer, self.offset, self.length);
+            set!(vm, self.bytes, Some(bytes));
+        }
         let (all, size) = (self.window(vm)?, size_of::<T>());
         let bytes = all.get(at as usize..at as usize + size).ok_or_else(|| vm.range_error(OUT_OF_BOUNDS))?;
         Ok(bytes.iter().zip((0..size).map(move |index| 8 * if is_little_endian { index } else { size - 1 - index })))

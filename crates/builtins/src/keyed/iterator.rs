@@ -9,10 +9,10 @@ use crate::iteration::{Yields, iterator_result};
 
 static MAP_NEXT: Native =
     Native::new("next", 0, |vm, args| next(vm, args, CollectionKind::Map, "Map Iterator.prototype"))
-        .stepping(|vm, object| step(vm, object, CollectionKind::Map).map(Ok));
+        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Map).map(Ok));
 static SET_NEXT: Native =
     Native::new("next", 0, |vm, args| next(vm, args, CollectionKind::Set, "Set Iterator.prototype"))
-        .stepping(|vm, object| step(vm, object, CollectionKind::Set).map(Ok));
+        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Set).map(Ok));
 
 pub static MAP_ITERATOR_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
     Some(Builtin::IteratorPrototype),

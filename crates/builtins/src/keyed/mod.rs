@@ -9,7 +9,7 @@ use iterator::iterate;
 pub use iterator::{CollectionIterator, MAP_ITERATOR_PROTOTYPE, SET_ITERATOR_PROTOTYPE};
 
 use crate::construction::{incompatible_receiver, instance_prototype, require_new};
-use crate::definitions::{Class, SPECIES, getter, prototype, shared_function, to_string_tag};
+use crate::definitions::{Class, SPECIES, prototype, shared_function, to_string_tag};
 use crate::iteration::{Iterable, Yields};
 use crate::weak_ref::to_weak_target;
 
@@ -23,8 +23,8 @@ macro_rules! on {
     };
 }
 
-static MAP_SET: Native = Native::new("set", 2, on!(Map, set));
-static SET_ADD: Native = Native::new("add", 1, on!(Set, add));
+static MAP_SET: Native = Native::new("set", 2, on!(Map, set)).intrinsic(Intrinsic::MapSet);
+static SET_ADD: Native = Native::new("add", 1, on!(Set, add)).intrinsic(Intrinsic::SetAdd);
 pub static MAP_ENTRIES: BuiltinObject = shared_function("entries", 0, on!(Map, iterate, Yields::Entries));
 pub static SET_VALUES: BuiltinObject = shared_function("values", 0, on!(Set, iterate, Yields::Values));
 
@@ -39,15 +39,19 @@ pub static MAP: Class = Class {
         Some(Builtin::ObjectPrototype),
         &[
             Definition::builtin("constructor", Builtin::Map),
-            Definition::method("get", 1, on!(Map, get)),
+            Definition::intrinsic("get", 1, on!(Map, get), Intrinsic::MapGet),
             Definition::native(&MAP_SET),
-            Definition::method("has", 1, on!(Map, has)),
+            Definition::intrinsic("has", 1, on!(Map, has), Intrinsic::MapHas),
             Definition::method("delete", 1, on!(Map, delete)),
             Definition::method("clear", 0, on!(Map, clear)),
             Definition::builtin("entries", Builtin::MapEntries),
             Definition::method("forEach", 1, on!(Map, for_each)),
             Definition::method("keys", 0, on!(Map, iterate, Yields::Keys)),
-            getter!("size", on!(Map, size)),
+            Definition::accessor(
+                "size",
+                Some(Native::new("get size", 0, on!(Map, size)).intrinsic(Intrinsic::MapSize)),
+                None,
+            ),
             Definition::method("values", 0, on!(Map, iterate, Yields::Values)),
             Definition::method("getOrInsert", 2, on!(Map, get_or_insert)),
             Definition::method("getOrInsertComputed", 2, on!(Map, get_or_insert_computed)),
@@ -68,13 +72,17 @@ pub static SET: Class = Class {
         Some(Builtin::ObjectPrototype),
         &[
             Definition::builtin("constructor", Builtin::Set),
-            Definition::method("has", 1, on!(Set, has)),
+            Definition::intrinsic("has", 1, on!(Set, has), Intrinsic::SetHas),
             Definition::native(&SET_ADD),
             Definition::method("delete", 1, on!(Set, delete)),
             Definition::method("clear", 0, on!(Set, clear)),
             Definition::method("entries", 0, on!(Set, iterate, Yields::Entries)),
             Definition::method("forEach", 1, on!(Set, for_each)),
-            getter!("size", on!(Set, size)),
+            Definition::accessor(
+                "size",
+                Some(Native::new("get size", 0, on!(Set, size)).intrinsic(Intrinsic::SetSize)),
+                None,
+            ),
             Definition::builtin("values", Builtin::SetValues),
             Definition::builtin("keys", Builtin::SetValues),
             Definition::method("union", 1, on!(Set, set_algebra::union)),
@@ -102,9 +110,9 @@ pub static WEAK_MAP: Class = Class {
         &[
             Definition::builtin("constructor", Builtin::WeakMap),
             Definition::method("delete", 1, on!(WeakMap, delete)),
-            Definition::method("get", 1, on!(WeakMap, get)),
+            Definition::intrinsic("get", 1, on!(WeakMap, get), Intrinsic::WeakMapGet),
             Definition::method("set", 2, on!(WeakMap, set)),
-            Definition::method("has", 1, on!(WeakMap, has)),
+            Definition::intrinsic("has", 1, on!(WeakMap, has), Intrinsic::WeakMapHas),
             Definition::method("getOrInsert", 2, on!(WeakMap, get_or_insert)),
             Definition::method("getOrInsertComputed", 2, on!(WeakMap, get_or_insert_computed)),
             to_string_tag("WeakMap"),
@@ -124,7 +132,7 @@ pub static WEAK_SET: Class = Class {
         &[
             Definition::builtin("constructor", Builtin::WeakSet),
             Definition::method("delete", 1, on!(WeakSet, delete)),
-            Definition::method("has", 1, on!(WeakSet, has)),
+            Definition::intrinsic("has", 1, on!(WeakSet, has), Intrinsic::WeakSetHas),
             Definition::method("add", 1, on!(WeakSet, add)),
             to_string_tag("WeakSet"),
         ],

@@ -59,7 +59,7 @@ pub static MATH: BuiltinObject = BuiltinObject::ordinary(
         Definition::intrinsic("pow", 2, pow, Intrinsic::MathPow),
         Definition::method("random", 0, |vm, _| Ok(vm.state::<State>().random.next().into())),
         unary!("round", round, MathRound),
-        unary!("sign", |x| if x == 0.0 { x } else { x.signum() }),
+        unary!("sign", |x| if x == 0.0 { x } else { x.signum() }, MathSign),
         unary!("sin", libm::sin, MathSin),
         unary!("sinh", libm::sinh),
         unary!("sqrt", f64::sqrt, MathSqrt),

@@ -18,8 +18,13 @@ pub static CONSTRUCTOR: BuiltinObject = BuiltinObject::function(
     &[
         prototype(Builtin::NumberPrototype),
         Definition::method("isFinite", 1, |_, args| is_number_that(args, f64::is_finite)),
-        Definition::method("isInteger", 1, |_, args| is_number_that(args, |x| x.fract() == 0.0)),
-        Definition::method("isNaN", 1, |_, args| is_number_that(args, f64::is_nan)),
+        Definition::intrinsic(
+            "isInteger",
+            1,
+            |_, args| is_number_that(args, |x| x.fract() == 0.0),
+            Intrinsic::NumberIsInteger,
+        ),
+        Definition::intrinsic("isNaN", 1, |_, args| is_number_that(args, f64::is_nan), Intrinsic::NumberIsNaN),
         Definition::method("isSafeInteger", 1, |_, args| {
             is_number_that(args, |x| x.fract() == 0.0 && x.abs() <= MAX_SAFE)
         }),

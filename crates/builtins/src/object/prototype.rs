@@ -12,7 +12,7 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
         Definition::builtin("constructor", Builtin::Object),
         Definition::method("__defineGetter__", 2, |vm, args| define_half(vm, args, Half::Getter)),
         Definition::method("__defineSetter__", 2, |vm, args| define_half(vm, args, Half::Setter)),
-        Definition::method("hasOwnProperty", 1, has_own_property),
+        Definition::intrinsic("hasOwnProperty", 1, has_own_property, Intrinsic::ObjectHasOwnProperty),
         Definition::method("__lookupGetter__", 1, |vm, args| lookup_half(vm, args, Half::Getter)),
         Definition::method("__lookupSetter__", 1, |vm, args| lookup_half(vm, args, Half::Setter)),
         Definition::method("isPrototypeOf", 1, is_prototype_of),

@@ -11,7 +11,7 @@ use crate::iteration::iterator_result;
 
 pub static ITERATOR_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
     Some(Builtin::IteratorPrototype),
-    &[Definition::method("next", 0, next), to_string_tag("String Iterator")],
+    &[Definition::native(&NEXT), to_string_tag("String Iterator")],
 );
 
 cell! {
@@ -29,12 +29,18 @@ pub fn iterate(vm: &mut Vm, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-%stringiteratorprototype%.next>
-fn next(vm: &mut Vm, args: Args) -> Completion {
-    let iterator = receiver::<StringIterator>(vm, args, "String Iterator.prototype")?;
-    let start = iterator.position.get();
-    let value = code_point_at(iterator.string.chars(vm), start).map(|code_point| {
-        iterator.position.set(start + width(code_point));
-        iterator.string.substring(vm, start..iterator.position.get()).into()
-    });
+static NEXT: Native = Native::new("next", 0, |vm, args| {
+    let value = receiver::<StringIterator>(vm, args, "String Iterator.prototype")?.step(vm);
     iterator_result(vm, value)
+})
+.stepping_quietly(|vm, object| Some(Ok(object.downcast::<StringIterator>()?.step(vm))));
+
+impl StringIterator {
+    fn step(&self, vm: &mut Vm) -> Option<Value> {
+        let start = self.position.get();
+        code_point_at(self.string.chars(vm), start).map(|code_point| {
+            self.position.set(start + width(code_point));
+            self.string.substring(vm, start..self.position.get()).into()
+        })
+    }
 }

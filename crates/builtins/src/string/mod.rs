@@ -31,7 +31,7 @@ pub static PROTOTYPE: BuiltinObject = BuiltinObject::custom(
         Definition::method("at", 1, pieces::at),
         Definition::intrinsic("charAt", 1, pieces::char_at, Intrinsic::StringCharAt),
         Definition::intrinsic("charCodeAt", 1, pieces::char_code_at, Intrinsic::StringCharCodeAt),
-        Definition::method("codePointAt", 1, pieces::code_point_at),
+        Definition::intrinsic("codePointAt", 1, pieces::code_point_at, Intrinsic::StringCodePointAt),
         Definition::method("concat", 1, pieces::concat),
         Definition::method("endsWith", 1, search::ends_with),
         Definition::method("includes", 1, search::includes),

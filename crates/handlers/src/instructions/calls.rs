@@ -11,7 +11,7 @@ use camshaft_masm::regs::{ARGS, FP, RETURN, SCRATCH, SP};
 use camshaft_masm::{Alu, Cond, Gpr, Mem, Shift, Size, Src, W32, W64};
 
 use crate::roles::{ARGUMENT_WORD, CALLEE};
-use crate::{Assembler, Handler, at, context_field, frame_field};
+use crate::{Assembler, Handler, StandIn, at, context_field, frame_field};
 
 /// Pushing no more arguments than this stays within the stack's reserve.
 const MOST_UNCHECKED: i64 = 255;
@@ -145,6 +145,12 @@ pub(super) fn call(h: &mut Handler, receiver: Receiver) {
     } else if receiver == Receiver::Operand {
         h.load_input(1, this);
     }
+    if let Some(StandIn { original, substitute, .. }) = h.tier.stand_in() {
+        let other = h.label();
+        h.branch_is(false, CALLEE, original, other);
+        h.mov(W64, CALLEE, substitute);
+        h.bind(other);
+    }
     push_arguments(h, first_input, if receiver == Receiver::New { argument_word::CONSTRUCT } else { 0 });
     h.store_word(at(SP, 0), if receiver == Receiver::Undefined { UNDEFINED.into() } else { Src::Reg(this) });
     h.call_callee();
@@ -180,4 +186,9 @@ pub(super) fn forward(h: &mut Handler) {
     h.call_with_own_arguments();
     h.after_call();
     h.result(RETURN);
+}
+
+pub(super) fn call_with_array(h: &mut Handler) {
+    load_callee(h);
+    h.slow_path();
 }

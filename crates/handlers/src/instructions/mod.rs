@@ -9,6 +9,7 @@ mod moves;
 mod properties;
 mod variables;
 
+use camshaft_abi::feedback::Seen;
 use camshaft_abi::value::{FALSE, HOLE, NULL, TRUE, UNDEFINED};
 use camshaft_bytecode::{Family, Opcode::*};
 
@@ -41,6 +42,7 @@ pub(crate) fn emit(h: &mut Handler) {
         Not => control::not(h),
 
         Jump => h.jump_to_target(),
+        NoteReached => h.record(Seen::OBJECT),
         Loop => control::back_edge(h),
         JumpIfTrue | JumpIfFalse => control::jump_if_truthy(h, h.opcode == JumpIfTrue),
         JumpIfUndefined | JumpIfNotUndefined => control::jump_if_is(h, h.opcode == JumpIfUndefined, UNDEFINED),
@@ -66,7 +68,7 @@ pub(crate) fn emit(h: &mut Handler) {
         GetProperty | GetLength => properties::get_property(h),
         SetProperty | DefineProperty => properties::set_property(h),
         GetElement => properties::get_element(h),
-        SetElement => properties::set_element(h),
+        SetElement | DefineElement => properties::set_element(h),
 
         CreateObject => literals::object(h),
         CreateArray | CreateConstantArray => literals::array(h),
@@ -75,6 +77,7 @@ pub(crate) fn emit(h: &mut Handler) {
         Call0 | Call1 | Call2 | Call3 | Call => calls::call(h, calls::Receiver::Undefined),
         CallMethod0 | CallMethod1 | CallMethod2 | CallMethod3 | CallMethod => calls::call(h, calls::Receiver::Operand),
         Construct => calls::call(h, calls::Receiver::New),
+        CallWithArray | ConstructWithArray => calls::call_with_array(h),
         CallForwarding => calls::forward(h),
 
         Wide => unreachable!("a prefix is the interpreter's own business"),

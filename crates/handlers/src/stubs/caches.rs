@@ -198,14 +198,51 @@ pub(super) fn get(asm: &mut Assembler, opcode: Opcode) {
             }
             asm.ret();
         });
-        asm.bind(past_end);
-        asm.branch(Cond::Lt, W32, access.index, 0, miss);
-        asm.require(access, flags::OUT_OF_BOUNDS);
-        give(asm, UNDEFINED);
-        asm.bind(hole);
-        asm.require(access, flags::HOLE);
-        give(asm, UNDEFINED);
+        give_if_absent(asm, access, past_end, hole, UNDEFINED);
     });
+}
+
+/// The entries are those of a load.
+pub(super) fn has(asm: &mut Assembler) {
+    use Action::*;
+    fronting(asm, context::slow_path(Opcode::HasProperty), |asm, [receiver, key, site], miss| {
+        let (yes, no, past_end, hole) = (asm.label(), asm.label(), asm.label(), asm.label());
+        asm.branch_object(false, receiver, miss);
+        let search = Search::new(asm, receiver, context::MEGAMORPHIC_LOADS, miss);
+        let (element_hit, action) = (search.keyed(asm, site, key), at(search.entry, Entry::ACTION));
+        asm.bind(search.hit);
+        asm.branch_mem(Cond::Eq, Size::U8, action, Missing as i32, no);
+        asm.branch_mem(Cond::Eq, Size::U8, action, Runtime as i32, miss);
+        asm.bind(yes);
+        give(asm, TRUE);
+
+        let access = ElementAccess { object: receiver, index: asm.temp(), entry: at(search.entry, 0), miss };
+        asm.bind(element_hit);
+        asm.mov(W32, access.index, key);
+        search.dispatch(asm, &[ArrayElement, ObjectElement], |asm, action| {
+            if action == ArrayElement {
+                asm.load_array_element(RETURN, access, past_end, hole);
+            } else {
+                let element = object_element(asm, RETURN, access, past_end);
+                asm.branch_mem(Cond::Eq, Size::U64, element, 0, hole);
+            }
+            asm.jump(yes);
+        });
+        give_if_absent(asm, access, past_end, hole, FALSE);
+        asm.bind(no);
+        give(asm, FALSE);
+    });
+}
+
+/// Binds the labels for an element that is not there, and gives `result` if the entry says that none is inherited.
+fn give_if_absent(asm: &mut Assembler, access: ElementAccess, past_end: Label, hole: Label, result: u64) {
+    asm.bind(past_end);
+    asm.branch(Cond::Lt, W32, access.index, 0, access.miss);
+    asm.require(access, flags::OUT_OF_BOUNDS);
+    give(asm, result);
+    asm.bind(hole);
+    asm.require(access, flags::HOLE);
+    give(asm, result);
 }
 
 /// Stores with the barrier, and returns.
@@ -235,6 +272,16 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
                     search.in_site(asm, site, marked.into());
                 });
             }
+            Opcode::DefinePrivateField | Opcode::DefinePrivateMethod => asm.scope(|asm| {
+                let (marked, other_name) = (asm.temp(), asm.label());
+                asm.alu(Alu::Or, W64, marked, key, MegamorphicLine::DEFINITION_BIT);
+                asm.branch(Cond::Ne, W64, key, at(site, ONLY_NAME), other_name);
+                search.in_site(asm, site, marked.into());
+                asm.jump(search.hit);
+                asm.bind(other_name);
+                asm.branch_mem(Cond::Eq, Size::U64, context_field(search.table), 0, miss);
+                search.in_table(asm, marked.into());
+            }),
             _ => {}
         }
         asm.bind(search.hit);

@@ -1,11 +1,11 @@
 //! The ways into a function, and the trampolines that rearrange arguments on the way.
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
-use camshaft_abi::cell::Header;
+use camshaft_abi::cell::{CellType, Header};
 use camshaft_abi::frame::{self, MIN_ARGUMENT_SLOTS, Marker, argument_word};
-use camshaft_abi::layout::{bound_function, code, function, store};
+use camshaft_abi::layout::{bound_function, code, coroutine, function, store};
 use camshaft_abi::{context, feedback, value};
-use camshaft_bytecode::Scale;
+use camshaft_bytecode::{ResumeMode, Scale};
 use camshaft_masm::regs::{ARGS, FP, PRESERVED, RETURN, SCRATCH, SP};
 use camshaft_masm::{Alu, Cond, Gpr, Label, Mem, Shift, Size, Src, Test, W32, W64};
 
@@ -290,4 +290,35 @@ pub(super) fn bound_function(asm: &mut Assembler) {
     asm.store_word(frame_field(frame::CALLEE), SCRATCH);
     asm.call_runtime(RuntimeCall::ListBoundArguments);
     call_with_returned_store(asm);
+}
+
+/// Resumes a generator that is suspended. The native function sees to any other receiver.
+pub(super) fn generator_next(asm: &mut Assembler) {
+    let (generator, state, other, ended) = (RETURN, ARGS[2], asm.label(), asm.label());
+    asm.build_marked_frame(Marker::Native, frame::outgoing_size(3));
+    asm.load_word(generator, frame_field(frame::THIS));
+    asm.branch_cell_of(false, generator, Cond::Eq, CellType::Coroutine, other);
+    asm.branch_flags(true, generator, coroutine::ASYNC, other);
+    asm.load(Size::U32, state, at(generator, coroutine::STATE));
+    asm.branch(Cond::AboveEq, W32, state, coroutine::FINISHED as i32, other);
+    asm.store(Size::U32, at(generator, coroutine::STATE), coroutine::RUNNING as i32);
+    asm.box_smi(state, state);
+    asm.load_word(ARGS[3], frame_field(frame::ARGUMENTS));
+    let passed =
+        [value::UNDEFINED.into(), state.into(), value::box_smi(ResumeMode::Next as i32).into(), Src::from(ARGS[3])];
+    passed.into_iter().zip(0..).for_each(|(value, index)| asm.store_word(at(SP, 8 * index), value));
+    asm.store_word(context_field(context::NEW_TARGET), generator);
+    asm.load_word(CALLEE, at(generator, coroutine::FUNCTION));
+    asm.mov(W32, ARGUMENT_WORD, argument_word::new(3) | argument_word::CONSTRUCT);
+    asm.call_callee();
+    asm.load_word(ARGS[1], frame_field(frame::THIS));
+    asm.branch_mem(Cond::Eq, Size::U32, at(ARGS[1], coroutine::STATE), coroutine::RUNNING as i32, ended);
+    asm.leave_and_return();
+    asm.bind(ended);
+    asm.mov(W64, ARGS[2], RETURN);
+    asm.call_runtime(RuntimeCall::FinishGenerator);
+    asm.leave_and_return();
+    asm.bind(other);
+    asm.call_runtime(RuntimeCall::CallNative);
+    asm.leave_and_return();
 }

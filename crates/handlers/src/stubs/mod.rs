@@ -21,6 +21,7 @@ pub fn emit_stub(asm: &mut Assembler, stub: Stub) {
         Stub::FunctionCallEntry => entries::function_call(asm),
         Stub::FunctionApplyEntry => entries::function_apply(asm),
         Stub::BoundFunctionEntry => entries::bound_function(asm),
+        Stub::GeneratorNextEntry => entries::generator_next(asm),
         Stub::PadArguments => entries::pad_arguments(asm),
         Stub::CallSlice => entries::call_slice(asm),
         Stub::CallWithArray => entries::call_with_array(asm),
@@ -37,6 +38,9 @@ pub fn emit_stub(asm: &mut Assembler, stub: Stub) {
         Stub::SetProperty => caches::set(asm, Opcode::SetProperty),
         Stub::DefineProperty => caches::set(asm, Opcode::DefineProperty),
         Stub::SetElement => caches::set(asm, Opcode::SetElement),
+        Stub::DefinePrivateField => caches::set(asm, Opcode::DefinePrivateField),
+        Stub::DefinePrivateMethod => caches::set(asm, Opcode::DefinePrivateMethod),
+        Stub::HasProperty => caches::has(asm),
         Stub::InstanceOf => caches::instance_of(asm),
         Stub::ForInNext => caches::for_in_next(asm),
     }

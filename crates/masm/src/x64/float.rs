@@ -192,6 +192,18 @@ impl Masm {
         self.emit(MOVQ_TO_GPR, src.index(), dst);
     }
 
+    /// Widens the single whose bits are the low half of `src`.
+    pub fn single_bits_to_float(&mut self, dst: Fpr, src: Gpr) {
+        self.bits_to_float(dst, src);
+        self.emit(CVTSS2SD, dst.index(), dst);
+    }
+
+    /// Gives the bits of `src` rounded to a single, in the low half.
+    pub fn float_to_single_bits(&mut self, dst: Gpr, src: Fpr) {
+        self.in_place(CVTSD2SS, FLOAT_SCRATCH, src);
+        self.float_to_bits(dst, FLOAT_SCRATCH);
+    }
+
     /// Converts a signed integer.
     pub fn int_to_float(&mut self, width: Width, dst: Fpr, src: Gpr) {
         self.fconst(dst, 0.0);

@@ -169,6 +169,12 @@ impl Masm {
         self.emit_extended(Opcode::sized(width, 0xF7), op as u8, operand);
     }
 
+    /// Reverses the order of the bytes.
+    pub fn byte_swap(&mut self, width: Width, dst: Gpr, a: Gpr) {
+        self.mov(width, dst, a);
+        self.emit_compact(Opcode::sized(width, 0x0FC8), dst);
+    }
+
     /// Zero has 32.
     pub fn count_leading_zeros32(&mut self, dst: Gpr, a: Gpr) {
         const BIT_SCAN_REVERSE: Opcode = Opcode::plain(0x0FBD);

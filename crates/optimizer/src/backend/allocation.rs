@@ -38,6 +38,7 @@ const fn with_floats(mut set: PRegSet, registers: &[Fpr], except: Fpr) -> PRegSe
 
 const FLOATS: PRegSet = with_floats(PRegSet::empty(), &FLOAT_TEMPS, FLOAT_SCRATCH);
 pub const ALL_BUT_RESULT: PRegSet = with_general(with_general(FLOATS, &TEMPS, RETURN), &PRESERVED, RETURN);
+pub const CALLER_SAVED_BUT_RESULT: PRegSet = with_general(FLOATS, &TEMPS, RETURN);
 pub const CALLER_SAVED_BUT_FLOAT_RESULT: PRegSet =
     with_general(with_floats(PRegSet::empty(), &FLOAT_TEMPS, FLOAT_RETURN), &TEMPS, SCRATCH);
 

@@ -18,7 +18,10 @@ impl Emitter<'_> {
             (Op::FrameSlot(offset), _) => self.load_word(result.gpr(), frame_field(offset)),
             (Op::NewTarget, _) => self.load_new_target(result.gpr()),
             (Op::ArgumentCount, _) => self.load_argument_count(result.gpr()),
-            (Op::Passed(offset), _) => self.load_word(result.gpr(), at(SP, offset)),
+            (Op::Leaf(call), _) => {
+                self.move_arguments();
+                self.call_runtime(call);
+            }
             (Op::PassedAddress(offset), _) => self.lea(result.gpr(), at(SP, offset)),
             (Op::Argument, Some(index)) => {
                 self.load_word(result.gpr(), Mem::indexed(FP, index.gpr(), 8, frame::ARGUMENTS))
@@ -76,9 +79,15 @@ impl Emitter<'_> {
             Call::Stub(stub) => self.call_stub(stub),
             Call::Runtime(call) => self.call_runtime(call),
         }
-        self.branch(Cond::Eq, W64, RETURN, 0, threw);
-        if matches!(call, Call::Function { argument_word, .. } if argument_word & argument_word::CONSTRUCT != 0) {
+        let is_construct =
+            matches!(call, Call::Function { argument_word, .. } if argument_word & argument_word::CONSTRUCT != 0);
+        let done = self.label();
+        if threw.is_some() || is_construct {
+            self.branch(Cond::Eq, W64, RETURN, 0, threw.unwrap_or(done));
+        }
+        if is_construct {
             self.choose_constructed();
         }
+        self.bind(done);
     }
 }

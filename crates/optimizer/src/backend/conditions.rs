@@ -44,9 +44,7 @@ impl Emitter<'_> {
             }
             Condition::Object => self.branch_object(sense, value, target),
             Condition::IsApply => self.branch_is_apply(sense, value, target),
-            Condition::IsClosure => {
-                self.branch_type(if sense { Cond::Eq } else { Cond::Ne }, value, CellType::Function, target)
-            }
+            Condition::IsA(cell_type) => self.branch_type(when(sense, Cond::Eq), value, cell_type, target),
             Condition::HasFlags(flags) => self.branch_flags(sense, value, flags, target),
             Condition::HasShape(set) => {
                 let (last, others) = self.graph[set].ids.split_last().expect("a set has a shape");

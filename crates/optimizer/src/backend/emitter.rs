@@ -282,10 +282,12 @@ impl<'a> Emitter<'a> {
                 let exit = self.exit(camshaft_abi::deopt::Reason::Interrupt);
                 self.branch(Cond::Below, W64, FP, context_field(context::STACK_LIMIT), exit);
             }
-            FrameSlot(_) | NewTarget | ArgumentCount | Argument | Pass(_) | PassedAddress(_) | Passed(_)
+            FrameSlot(_) | NewTarget | ArgumentCount | Argument | Pass(_) | PassedAddress(_) | Leaf(_)
             | PassNewTarget | Call(_) | Return => self.linkage(),
             Load(_) | Store(..) | SetShape(_) | LoadElement | StoreElement(_) | LoadTyped(_) | StoreTyped(_)
             | HoleToUndefined => self.access(),
+            LoadBytes(kind, order) => self.load_bytes(kind, order),
+            StoreBytes(kind, order) => self.store_bytes(kind, order),
             ReserveElements | ReserveOutOfLine(_) | Allocate { .. } | Flatten | CodeUnit | StringOfCodeUnit => {
                 self.allocation()
             }
@@ -307,7 +309,7 @@ impl<'a> Emitter<'a> {
                 self.jump(exit);
             }
             Unreachable => self.trap(),
-            Phi | Refine(..) => unreachable!("{:?} has no code", self.node.op),
+            Virtual | Phi | Refine(..) => unreachable!("{:?} has no code", self.node.op),
         }
     }
 

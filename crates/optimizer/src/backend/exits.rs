@@ -50,16 +50,20 @@ impl Exits {
 
 impl Emitter<'_> {
     fn state(&self) -> StateId {
-        self.node.state.unwrap_or_else(|| panic!("{:?} needs a frame state", self.node.op))
+        self.node.state.unwrap_or_else(|| panic!("{:?} needs a frame state in:\n{}", self.node.op, self.graph))
     }
 
     /// Records where the values of the instruction's frame state are.
     fn site(&mut self) -> Site {
         let (graph, state, start) = (self.graph, self.state(), self.exits.metadata.values.len());
         let mut allocations = self.state_values.iter();
-        graph.for_each_value(state, &mut |register, value| {
+        graph.for_each_value(state, &mut |destination, value| {
             let representation = graph[value].representation;
-            let location = match graph.value(value) {
+            let location = match graph.value(value).or(graph.bits(value)) {
+                None if graph[value].op == Op::Virtual => {
+                    let position = graph[state].objects.iter().position(|&object| object == value);
+                    Location::Virtual(position.expect("the state describes its virtual objects") as u32)
+                }
                 Some(bits) => {
                     let constants = &mut self.exits.metadata.constants;
                     Location::Constant(*self.exits.constants.entry(bits).or_insert_with(|| {
@@ -74,7 +78,7 @@ impl Emitter<'_> {
                     Place::Immediate(_) => unreachable!("the allocator places no constant"),
                 },
             };
-            self.exits.metadata.values.push((register, location));
+            self.exits.metadata.values.push((destination, location));
         });
 
         // Guards come in runs that leave with the same values in the same places.
@@ -103,16 +107,17 @@ impl Emitter<'_> {
         label
     }
 
-    /// Records a call. Gives its position, and where to go if it throws.
-    pub fn call_site(&mut self) -> (u32, Label) {
-        let (graph, site) = (self.graph, self.site());
+    /// Records a call. Gives its position, and where to go if it throws, unless the code after it sees to that.
+    pub fn call_site(&mut self) -> (u32, Option<Label>) {
+        let (graph, site, resume) = (self.graph, self.site(), self.graph[self.state()].resume);
         let mut frames = std::iter::successors(Some(&graph[self.state()]), |state| Some(&graph[state.parent?]));
         let is_in_try = frames.any(|state| {
             let code = graph.functions[state.function as usize].code;
             self.snapshot.functions[&code].bytecode.handler_for(state.offset).is_some()
         });
-        self.exits.metadata.calls.push(Call { site, completes: graph[self.state()].resume == Resume::After });
-        (self.exits.metadata.calls.len() as u32 - 1, if is_in_try { self.exits.catch } else { self.exits.propagate })
+        self.exits.metadata.calls.push(Call { site, completes: resume != Resume::Before });
+        let threw = if is_in_try { self.exits.catch } else { self.exits.propagate };
+        (self.exits.metadata.calls.len() as u32 - 1, (resume != Resume::AfterCatching).then_some(threw))
     }
 
     pub fn count_down_to_forced_exit(&mut self) {

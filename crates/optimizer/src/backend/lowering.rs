@@ -25,8 +25,8 @@ pub struct Instruction {
 #[derive(Clone, Copy)]
 pub enum Clobbers {
     None,
-    /// What the C convention lets a callee change.
-    CallerSaved,
+    /// What the C convention lets a callee change, if its result is of this class.
+    CallerSaved(RegClass),
     All,
 }
 
@@ -71,7 +71,7 @@ impl Op {
             Store(_, Barrier::Elided) => index == 1,
             StoreElement(barrier) => index == 2 && barrier == Barrier::Elided,
             StoreTyped(kind) => index == 2 && !kind.is_float(),
-            Pass(_) | PassNewTarget | Call(_) | Return => true,
+            Pass(_) | PassNewTarget | Call(_) | Leaf(_) | Return => true,
             _ => false,
         }
     }
@@ -193,7 +193,7 @@ impl Lowering<'_> {
         let clobbers = match op {
             Op::Refine(..) => return,
             Op::Call(_) => Clobbers::All,
-            Op::Math(_) => Clobbers::CallerSaved,
+            Op::Math(_) | Op::Leaf(_) => Clobbers::CallerSaved(class_of(representation)),
             _ => Clobbers::None,
         };
         if let Op::Pass(offset) | Op::PassedAddress(offset) = op {
@@ -207,7 +207,7 @@ impl Lowering<'_> {
             } else {
                 // A call moves its own arguments, from wherever they are.
                 let register = self.in_register(input);
-                operands.push(if matches!(op, Op::Call(_) | Op::Return) {
+                operands.push(if matches!(op, Op::Call(_) | Op::Leaf(_) | Op::Return) {
                     Operand::any_use(register)
                 } else {
                     Operand::reg_use(register)
@@ -217,8 +217,10 @@ impl Lowering<'_> {
         if op.has_result() {
             let result = self.register_of(id);
             operands.push(match clobbers {
-                Clobbers::All => Operand::reg_fixed_def(result, general_register(RETURN)),
-                Clobbers::CallerSaved => Operand::reg_fixed_def(result, float_register(FLOAT_RETURN)),
+                Clobbers::All | Clobbers::CallerSaved(RegClass::Int) => {
+                    Operand::reg_fixed_def(result, general_register(RETURN))
+                }
+                Clobbers::CallerSaved(_) => Operand::reg_fixed_def(result, float_register(FLOAT_RETURN)),
                 Clobbers::None if op.prefers_first_register() => Operand::reg_reuse_def(result, 0),
                 Clobbers::None if op.writes_result_last() => Operand::reg_def(result),
                 Clobbers::None => Operand::reg_def_at_start(result),
@@ -228,7 +230,7 @@ impl Lowering<'_> {
         operands.extend(op.temporaries().iter().map(|&class| Operand::reg_temp(self.fresh(class))));
         if let Some(state) = state {
             graph.for_each_value(state, &mut |_, value| {
-                if graph.bits(value).is_none() {
+                if !graph.is_placeless(value) {
                     operands.push(Operand::new(
                         self.register_of(value),
                         OperandConstraint::Any,
@@ -247,7 +249,8 @@ impl Clobbers {
     pub(super) fn registers(self) -> PRegSet {
         match self {
             Clobbers::None => PRegSet::empty(),
-            Clobbers::CallerSaved => allocation::CALLER_SAVED_BUT_FLOAT_RESULT,
+            Clobbers::CallerSaved(RegClass::Int) => allocation::CALLER_SAVED_BUT_RESULT,
+            Clobbers::CallerSaved(_) => allocation::CALLER_SAVED_BUT_FLOAT_RESULT,
             Clobbers::All => allocation::ALL_BUT_RESULT,
         }
     }

@@ -1,19 +1,27 @@
 //! The code for loads, stores and allocation.
 
 use camshaft_abi::calls::RuntimeCall;
-use camshaft_abi::cell::Header;
+use camshaft_abi::cell::{Header, TypedKind};
 use camshaft_abi::deopt::{Reason, Representation};
 use camshaft_abi::layout::{array, object, store, string};
 use camshaft_abi::value::{TRUE, UNDEFINED};
 use camshaft_handlers::{access_size, at};
 use camshaft_masm::regs::SCRATCH;
-use camshaft_masm::{Cond, Gpr, Label, Mem, Size, Src, W32, W64};
+use camshaft_masm::{Cond, FloatCond, Fpr, Gpr, Label, Mem, Shift, Size, Src, W32, W64};
 
 use super::emitter::Emitter;
-use crate::ir::{Access, Barrier, Op};
+use crate::ir::{Access, Barrier, ByteOrder, Collection, Op};
 
 fn size_of_field(access: Access) -> Size {
     if access.representation == Representation::Int32 { Size::U32 } else { Size::U64 }
+}
+
+fn bytes_size(kind: TypedKind) -> Size {
+    match kind {
+        TypedKind::Float32 => Size::U32,
+        TypedKind::Float64 => Size::U64,
+        _ => access_size(kind),
+    }
 }
 
 impl Emitter<'_> {
@@ -42,14 +50,8 @@ impl Emitter<'_> {
             Op::LoadTyped(kind) => {
                 let element = self.element(kind.size(), 0);
                 if kind.is_float() {
-                    let (double, done) = (result.fpr(), self.label());
-                    let nan = self.out_of_line(move |asm| {
-                        asm.fconst(double, f64::NAN);
-                        asm.jump(done);
-                    });
-                    self.load_typed_float(kind, double, element);
-                    self.fbranch(camshaft_masm::FloatCond::Unordered, double, double, nan);
-                    self.bind(done);
+                    self.load_typed_float(kind, result.fpr(), element);
+                    self.make_nan_canonical(result.fpr());
                 } else {
                     self.load_typed_integer(kind, result.gpr(), element);
                 }
@@ -67,6 +69,55 @@ impl Emitter<'_> {
                 self.select(Cond::Eq, W64, base, 0, result.gpr(), SCRATCH, base);
             }
         }
+    }
+
+    fn make_nan_canonical(&mut self, double: Fpr) {
+        let done = self.label();
+        let nan = self.out_of_line(move |asm| {
+            asm.fconst(double, f64::NAN);
+            asm.jump(done);
+        });
+        self.fbranch(FloatCond::Unordered, double, double, nan);
+        self.bind(done);
+    }
+
+    /// Reorders the low bytes of the scratch register, if the machine's order is not the one wanted.
+    fn order_bytes(&mut self, kind: TypedKind, order: ByteOrder) {
+        if order == ByteOrder::BigEndian && kind.size() > 1 {
+            self.byte_swap(if kind.size() == 8 { W64 } else { W32 }, SCRATCH, SCRATCH);
+            if kind.size() == 2 {
+                self.shift(
+                    if kind == TypedKind::Int16 { Shift::Right } else { Shift::RightUnsigned },
+                    W32,
+                    SCRATCH,
+                    SCRATCH,
+                    16,
+                );
+            }
+        }
+    }
+
+    pub fn load_bytes(&mut self, kind: TypedKind, order: ByteOrder) {
+        let (bytes, result) = (self.element(1, 0), self.result);
+        self.load(bytes_size(kind), SCRATCH, bytes);
+        self.order_bytes(kind, order);
+        match kind {
+            TypedKind::Float32 => self.single_bits_to_float(result.fpr(), SCRATCH),
+            TypedKind::Float64 => self.bits_to_float(result.fpr(), SCRATCH),
+            _ => return self.mov(W32, result.gpr(), SCRATCH),
+        }
+        self.make_nan_canonical(result.fpr());
+    }
+
+    pub fn store_bytes(&mut self, kind: TypedKind, order: ByteOrder) {
+        let (bytes, value) = (self.element(1, 0), self.inputs[2]);
+        match kind {
+            TypedKind::Float32 => self.float_to_single_bits(SCRATCH, value.fpr()),
+            TypedKind::Float64 => self.float_to_bits(SCRATCH, value.fpr()),
+            _ => self.mov(W32, SCRATCH, value.gpr()),
+        }
+        self.order_bytes(kind, order);
+        self.store(bytes_size(kind), bytes, SCRATCH);
     }
 
     fn barrier(&mut self, barrier: Barrier, slot: Option<Mem>, value: Src) {
@@ -89,8 +140,10 @@ impl Emitter<'_> {
 
     pub fn allocation(&mut self) {
         let (result, done) = (self.result.gpr(), self.label());
-        if let Op::Allocate { size, header, .. } = self.node.op {
-            let exhausted = self.made_by_runtime(RuntimeCall::Allocate, vec![size.into()], result, done);
+        if let Op::Allocate { size, header, collection, .. } = self.node.op {
+            let call =
+                if collection == Collection::Folded { RuntimeCall::AllocateFolded } else { RuntimeCall::Allocate };
+            let exhausted = self.made_by_runtime(call, vec![size.into()], result, done);
             self.allocate(result, size, exhausted);
             self.bind(done);
             return self.store_word(at(result, 0), header);

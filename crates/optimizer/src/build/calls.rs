@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
-use camshaft_abi::cell::Intrinsic;
+use camshaft_abi::cell::{CellType, Intrinsic};
 use camshaft_abi::deopt::{InlinedFunction, Reason};
 use camshaft_abi::frame::{MIN_ARGUMENT_SLOTS, argument_word};
 use camshaft_abi::layout::function;
@@ -27,7 +27,7 @@ struct Invocation {
 
 impl Builder<'_> {
     /// The arguments of a call instruction, after the first `skipped` inputs.
-    fn arguments(&self, skipped: usize) -> Vec<NodeId> {
+    pub(super) fn arguments(&self, skipped: usize) -> Vec<NodeId> {
         let mut values = Vec::new();
         self.frame.instruction.for_each_input(|register| values.push(self.register(register)));
         values.split_off(skipped)
@@ -43,7 +43,7 @@ impl Builder<'_> {
     /// The call's target and its frequency.
     fn call_feedback(&mut self) -> Step<(Target, f32)> {
         Some(match self.feedback()? {
-            Some(&Feedback::Call { target, count }) => {
+            Some(&Feedback::Call { target, count, .. }) => {
                 (target, self.frame.frequency * count as f32 / self.frame.function.invocation_count.max(1) as f32)
             }
             _ => (Target::Any, 0.0),
@@ -99,7 +99,14 @@ impl Builder<'_> {
                 .iter()
                 .any(|&choice| self.code_of(choice).is_some_and(|code| self.should_inline(code, frequency)))
         {
-            let (callee, code) = self.checked_callee(target);
+            let (mut callee, mut code) = self.checked_callee(target);
+            if let (Some(&Feedback::Call { stand_in: Some(stand_in), .. }), Target::Callee(original)) =
+                (self.feedback()?, target)
+                && self.graph.value(callee) == Some(original)
+            {
+                callee = self.constant(stand_in);
+                code = self.code_of(callee);
+            }
             return self.invoke(Invocation { callee, code, receiver, arguments, new_target: None, frequency });
         }
         let (callee, mut join, share) = (self.tagged_input(0), Join::default(), frequency / choices.len() as f32);
@@ -165,16 +172,32 @@ impl Builder<'_> {
         Some(self.completing_call(Call::Forwarding, &inputs, Type::VALUE))
     }
 
-    pub(super) fn construct(&mut self) -> Step<NodeId> {
+    pub(super) fn call_with_array(&mut self) -> Step<NodeId> {
+        match (self.known_elements(self.input(2)), self.frame.instruction.opcode.is_construct()) {
+            (Some(arguments), true) => self.construct(arguments),
+            (Some(arguments), false) => self.call_input(self.input(1), arguments),
+            (None, _) => Some(self.slow_path()),
+        }
+    }
+
+    pub(super) fn construct(&mut self, arguments: Vec<NodeId>) -> Step<NodeId> {
         let (target, frequency) = self.call_feedback()?;
         let (callee, code) = self.checked_callee(target);
         let new_target = if self.input(1) == self.input(0) { callee } else { self.tagged_input(1) };
-        let array_site = self.frame.function.feedback.get(&self.frame.instruction.slot()?.array_site());
+        let array_site = self.frame.instruction.slot().filter(|_| self.frame.instruction.opcode == Opcode::Construct);
+        let array_site = array_site.and_then(|slot| self.frame.function.feedback.get(&slot.array_site()));
         if let (Some(Detail::Native(Intrinsic::ArrayConstructor)), Some(site)) = (self.detail(callee), array_site)
             && new_target == callee
-            && self.frame.instruction.range().count == 0
+            && !self.has_failed()
         {
-            return self.array_from(site, &[]);
+            let created = match arguments[..] {
+                [length] => self.array_of_holes(site, length),
+                _ if arguments.len() <= inlining::MAX_ARGUMENTS => self.array_from(site, &arguments),
+                _ => None,
+            };
+            if created.is_some() {
+                return created;
+            }
         }
         let receiver = match (self.detail(callee), self.detail(new_target)) {
             (
@@ -188,19 +211,12 @@ impl Builder<'_> {
             _ => {
                 // A lazy deoptimization repeats this step, so it must not run the trap or getter of an exotic new target.
                 if new_target != callee {
-                    self.guard(Condition::IsClosure, &[new_target], Reason::WrongCallTarget);
+                    self.guard(Condition::IsA(CellType::Function), &[new_target], Reason::WrongCallTarget);
                 }
                 self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target])
             }
         };
-        self.invoke(Invocation {
-            callee,
-            code,
-            receiver,
-            arguments: self.arguments(2),
-            new_target: Some(new_target),
-            frequency,
-        })
+        self.invoke(Invocation { callee, code, receiver, arguments, new_target: Some(new_target), frequency })
     }
 
     fn should_inline(&self, code: u64, frequency: f32) -> bool {
@@ -223,7 +239,15 @@ impl Builder<'_> {
         {
             return result;
         }
-        match call.code.filter(|&code| self.should_inline(code, call.frequency)) {
+        if let (Some(Detail::Bound { target, passed }), None) = (self.detail(call.callee), call.new_target) {
+            let (target, bound) =
+                (self.constant(*target), passed.iter().map(|&bits| self.constant(bits)).collect::<Vec<_>>());
+            return self.call_known(target, bound[0], &[&bound[1..], &call.arguments].concat(), call.frequency);
+        }
+        match call
+            .code
+            .filter(|&code| call.arguments.len() <= inlining::MAX_ARGUMENTS && self.should_inline(code, call.frequency))
+        {
             Some(code) => self.inline(code, call),
             None => Some(self.emit_call(call)),
         }
@@ -281,6 +305,7 @@ impl Builder<'_> {
             passed: [call.callee, call.receiver].iter().chain(&call.arguments).copied().collect(),
             new_target: Some(call.new_target.unwrap_or(undefined)),
             parent: Some(self.state_after()),
+            throws: self.is_caught().then(Join::default),
             ..Frame::new(function, analysis, call.callee)
         };
         frame.registers[..=function.bytecode.parameter_count as usize]
@@ -290,7 +315,8 @@ impl Builder<'_> {
 
         let caller = std::mem::replace(&mut self.frame, frame);
         self.run_from(0);
-        let returns = std::mem::replace(&mut self.frame, caller).returns;
+        let Frame { returns, throws, .. } = std::mem::replace(&mut self.frame, caller);
+        self.pass_on(throws);
         let result = self.join(returns, None)?;
         if call.new_target.is_none() {
             return Some(result);

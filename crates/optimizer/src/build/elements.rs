@@ -85,7 +85,7 @@ impl Builder<'_> {
     }
 
     /// For a constant array this assumes what its length does.
-    fn typed_data(&mut self, array: NodeId) -> NodeId {
+    pub(super) fn typed_data(&mut self, array: NodeId) -> NodeId {
         match self.detail(array) {
             Some(&Detail::TypedArray { data, .. }) => self.graph.raw(data),
             _ => self.add(
@@ -133,7 +133,7 @@ impl Builder<'_> {
                     })
                 }
                 action => {
-                    let ty = group.iter().fold(Type::NONE, |ty, case| ty | element_type(builder.kind_of(case)));
+                    let ty = builder.elements_type(group);
                     let (elements, length) = builder.dense_elements(receiver, action);
                     builder.within(index, length, may_miss, |builder, index| {
                         let operands = [builder.typed(Op::LoadElement, &[elements, index], ty), builder.constant(HOLE)];
@@ -145,6 +145,33 @@ impl Builder<'_> {
                 }
             }
         })
+    }
+
+    /// `index in array`
+    pub(super) fn has_element(&mut self) -> Step<NodeId> {
+        let is_dense =
+            |_: &Self, case: &Case| matches!(case.entry.action(), Action::ArrayElement | Action::ObjectElement);
+        let Some((receiver, index, cases)) = self.indexed(is_dense)? else {
+            return Some(self.slow_path_giving(Type::BOOLEAN));
+        };
+        let same = |_: &Self, a: &Case, b: &Case| (a.entry.action, a.entry.flags) == (b.entry.action, b.entry.flags);
+        self.dispatch(receiver, &cases, same, |builder, receiver, group| {
+            let (entry, ty) = (group[0].entry, builder.elements_type(group));
+            let (elements, length) = builder.dense_elements(receiver, entry.action());
+            let found = builder.within(index, length, entry.flags & flags::OUT_OF_BOUNDS != 0, |builder, index| {
+                let operands = [builder.typed(Op::LoadElement, &[elements, index], ty), builder.constant(HOLE)];
+                if entry.flags & flags::HOLE != 0 {
+                    return builder.add(Op::Test(Condition::Same, false), &operands);
+                }
+                builder.guard_that(Condition::Same, false, &operands, Reason::Hole);
+                builder.graph.boolean(true)
+            })?;
+            Some(builder.add(Op::Test(Condition::Truthy, true), &[found]))
+        })
+    }
+
+    fn elements_type(&self, group: &[Case]) -> Type {
+        group.iter().fold(Type::NONE, |ty, case| ty | element_type(self.kind_of(case)))
     }
 
     /// `index` has been checked.

@@ -1,5 +1,7 @@
 //! What each instruction becomes. Any that is not specialized calls its slow path.
 
+use camshaft_abi::calls::RuntimeCall;
+use camshaft_abi::cell::CellType;
 use camshaft_abi::deopt::Reason;
 use camshaft_abi::feedback::{Seen, slot_offset};
 use camshaft_abi::value::{FALSE, HOLE, NULL, TRUE, UNDEFINED};
@@ -40,22 +42,17 @@ impl Builder<'_> {
             LoadCallee => self.frame.callee,
             LoadNewTarget => self.frame.new_target.unwrap_or_else(|| self.add(Op::NewTarget, &[])),
             LoadArgumentCount => self.argument_count(),
-            LoadArgument => {
-                // The branch that guards this is not visible as an input, and a checked index is.
-                let (index, count) = (self.smi(self.input(0)), self.argument_count());
-                let index = self.guard(Condition::Int(Cond::Below), &[index, count], Reason::OutOfBounds);
-                self.add(Op::Argument, &[index])
-            }
+            LoadArgument => self.load_argument()?,
             ConvertThis => self.convert_this()?,
             Not => self.add(Op::Test(Condition::Truthy, false), &[self.input(0)]),
-            TypeOf => self.slow_path_giving(Type::STRING),
-            ToString | ToPropertyKey => self.keep_if(
-                Condition::TypeOf(TypeName::String),
-                if opcode == ToString { Type::STRING } else { Type::VALUE },
-            )?,
+            TypeOf => self.leaf(RuntimeCall::TypeOf, &[self.input(0)], Type::STRING),
+            ToString => self.convert_to_string()?,
+            ToPropertyKey => self.keep_if(Condition::TypeOf(TypeName::String), Type::VALUE)?,
             ToObject => self.keep_if(Condition::Object, Type::OBJECT)?,
             InstanceOf => self.instance_of()?,
-            HasProperty | DeleteProperty => self.slow_path_giving(Type::BOOLEAN),
+            HasProperty if self.has_one_name() => self.has_property()?,
+            HasProperty => self.has_element()?,
+            DeleteProperty => self.slow_path_giving(Type::BOOLEAN),
 
             LoadOuterScope => self.outer_scope(0),
             CreateScope => self.create_scope(),
@@ -66,14 +63,18 @@ impl Builder<'_> {
             GetProperty | GetLength => self.get_property()?,
             SetProperty | DefineProperty => self.set_property()?,
             GetElement if self.has_one_name() => self.get_property()?,
-            SetElement if self.has_one_name() => self.set_property()?,
+            SetElement | DefinePrivateField | DefinePrivateMethod if self.has_one_name() => self.set_property()?,
             GetElement => self.get_element()?,
-            SetElement => self.set_element()?,
+            SetElement | DefineElement => self.set_element()?,
             CreateObject => self.create_object()?,
             CreateArray | CreateConstantArray => self.create_array()?,
             CreateClosure => self.create_closure(),
-            CloneScope | ForInPrepare => self.slow_path_giving(Type::INTERNAL),
-            CreateRegExp | CreateRest => self.slow_path_giving(Type::OTHER_OBJECT),
+            CloneScope => self.clone_scope(),
+            ForInPrepare => self.slow_path_giving(Type::INTERNAL),
+            ForInNext => self.for_in_next()?,
+            CreateRest => self.create_rest()?,
+            Spread => self.spread(),
+            CreateRegExp => self.slow_path_giving(Type::OTHER_OBJECT),
             CreateArguments | CreateMappedArguments => {
                 // An inlined call has no frame to read, and was inlined only because this had never run.
                 if self.frame.depth > 0 {
@@ -86,12 +87,15 @@ impl Builder<'_> {
 
             Call0 | Call1 | Call2 | Call3 | Call | CallMethod0 | CallMethod1 | CallMethod2 | CallMethod3
             | CallMethod => self.call_instruction()?,
-            Construct => self.construct()?,
+            Construct => self.construct(self.arguments(2))?,
+            CallWithArray | ConstructWithArray => self.call_with_array()?,
             CallForwarding => self.forward_arguments()?,
 
-            DefineElement | AppendElement | ForInNext | CallWithArray | ConstructWithArray => self.slow_path(),
+            DefinePrivateField | DefinePrivateMethod | AppendElement | Catch => self.slow_path(),
+            CallRuntime if RuntimeFunction::ALL[instruction.index(0) as usize].always_throws() => {
+                return self.throw().map(|()| None);
+            }
             CallRuntime => self.class_link().unwrap_or_else(|| self.slow_path_giving(Type::ANY)),
-            SaveRegisters => self.slow_path_giving(Type::ANY),
             _ => return self.translate_effect().map(|()| None),
         }))
     }
@@ -105,13 +109,9 @@ impl Builder<'_> {
                 let undefined = self.undefined();
                 instruction.range().iter().for_each(|register| self.set_register(register, undefined));
             }
-            RestoreRegisters => {
-                self.slow_path();
-                for (register, index) in instruction.range().iter().zip((0..instruction.range().count as i32).rev()) {
-                    let value = self.add(Op::Passed(8 * index), &[]);
-                    self.set_register(register, value);
-                }
-            }
+            SaveRegisters => self.save_registers(),
+            RestoreRegisters => self.restore_registers(),
+            NoteReached => _ = self.feedback()?,
             CheckInitialized => self.check_initialized(),
             Jump => self.jump(instruction.target()?),
             Loop => self.back_edge(),
@@ -139,14 +139,8 @@ impl Builder<'_> {
                 let result = if opcode == Return { self.input(0) } else { self.undefined() };
                 self.leave(result);
             }
-            Throw => {
-                self.mark_cold();
-                self.slow_path();
-                self.add(Op::Unreachable, &[]);
-                self.block = None;
-            }
-            // An exception leaves optimized code, so no handler is reached.
-            _ => unreachable!("{opcode:?} is not in reachable code that can be optimized"),
+            Throw => self.throw()?,
+            _ => unreachable!("{opcode:?} is only a prefix"),
         }
         Some(())
     }
@@ -161,15 +155,23 @@ impl Builder<'_> {
         self.jump_if(Condition::Same, sense, &operands)
     }
 
-    /// A site that has met only plain arrays expects one, which leaves out all the code for other iterables.
+    /// A site that has met only plain arrays, or no arrays, expects the same. That leaves out the code for the others.
     fn jump_if_not_plain_array(&mut self) -> Step {
-        let (instruction, value) = (self.frame.instruction, self.tagged_input(0));
-        if let (Some(Feedback::Cache { cases, holds, .. }), false) =
-            (self.frame.function.feedback.get(&instruction.slot()?), self.has_failed())
-        {
-            self.assume(*holds);
-            self.guard_shapes(value, cases.iter().map(|case| case.entry.shape));
+        let value = self.tagged_input(0);
+        if self.guard_plain_array(value).is_some() {
             return Some(());
+        }
+        self.jump_if(Condition::Cell, false, &[value])?;
+        let cell = self.refine(Condition::Cell, value);
+        self.jump_if(Condition::IsA(CellType::Array), false, &[cell])?;
+        match self.feedback()?.or(self.frame.function.feedback.get(&self.frame.instruction.slot()?)) {
+            Some(Feedback::Cache { cases, holds, .. }) if !cases.is_empty() => {
+                self.assume(*holds);
+                let (plain, next) =
+                    (self.shape_set(cases.iter().map(|case| case.entry.shape)), self.frame.instruction.next_offset());
+                self.branch(Condition::HasShape(plain), true, &[cell], |builder| builder.jump(next))?;
+            }
+            _ => {}
         }
         let jumps = self.slow_path_giving(Type::BOOLEAN);
         self.jump_if(Condition::Truthy, true, &[jumps])
@@ -202,12 +204,15 @@ impl Builder<'_> {
         }
     }
 
-    fn argument_count(&mut self) -> NodeId {
-        if self.frame.depth == 0 {
-            self.add(Op::ArgumentCount, &[])
-        } else {
-            self.graph.int32(self.frame.passed.len() as i32 - 2)
-        }
+    fn convert_to_string(&mut self) -> Step<NodeId> {
+        let (value, is_number) = (self.tagged_input(0), Condition::TypeOf(TypeName::Number));
+        let of_number = |builder: &mut Self| {
+            let number = builder.refine(is_number, value);
+            Some(builder.leaf(RuntimeCall::NumberToString, &[number], Type::STRING))
+        };
+        self.choose(is_number, &[value], of_number, |builder| {
+            builder.keep_if(Condition::TypeOf(TypeName::String), Type::STRING)
+        })
     }
 
     /// A conversion that leaves the values which meet a condition as they are.
@@ -285,7 +290,7 @@ impl Builder<'_> {
                 OperandKind::Constant => self.constant_operand(),
                 OperandKind::Slot(_) => self.slot_address(),
                 OperandKind::Index | OperandKind::Count => self.graph.raw(operand as u64),
-                OperandKind::OutRange => self.add(Op::PassedAddress(8 * instruction.range().count as i32 - 8), &[]),
+                OperandKind::OutRange => unreachable!("an instruction that writes a range is built inline"),
                 OperandKind::InRange => {
                     let values: Vec<NodeId> =
                         instruction.range().iter().map(|register| self.tagged(self.register(register))).collect();
@@ -299,11 +304,5 @@ impl Builder<'_> {
             });
         }
         self.completing_call(Call::SlowPath(instruction.opcode), &arguments, ty)
-    }
-
-    /// A call whose result is the instruction's.
-    pub(super) fn completing_call(&mut self, call: Call, inputs: &[NodeId], ty: Type) -> NodeId {
-        let state = self.state_after();
-        self.append(Op::Call(call), inputs, Some(state), Some(ty))
     }
 }

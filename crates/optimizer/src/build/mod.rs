@@ -1,10 +1,13 @@
 //! Building the graph: one forward pass over the bytecode, which keeps the SSA value of every register.
 
+mod arguments;
 mod calls;
 mod control;
 mod elements;
+mod exceptions;
 mod instructions;
 mod intrinsics;
+mod iteration;
 mod literals;
 mod operators;
 mod properties;
@@ -13,6 +16,7 @@ mod variables;
 
 use std::rc::Rc;
 
+use camshaft_abi::calls::RuntimeCall;
 use camshaft_abi::cell::{CellType, ShapeId};
 use camshaft_abi::deopt::{InlinedFunction, Reason, Representation};
 use camshaft_abi::{frame, value};
@@ -53,6 +57,8 @@ struct Frame<'a> {
     edges: HashMap<u32, Vec<Edge>>,
     loops: Vec<OpenLoop>,
     returns: Join,
+    /// The paths on which an exception leaves an inlined function, if some caller has a handler that is compiled.
+    throws: Option<Join>,
 }
 
 struct Builder<'a> {
@@ -67,6 +73,8 @@ struct Builder<'a> {
     receiver_shapes: HashMap<NodeId, Vec<ShapeId>>,
     /// The shape that each object allocated here was last given, and where, while nothing else can reach it.
     fresh_shapes: HashMap<NodeId, (ShapeId, BlockId)>,
+    /// What each array allocated here started with.
+    first_elements: HashMap<NodeId, Vec<NodeId>>,
     /// The unchanging fields of the scopes and closures that are allocated here, by their offsets.
     links: HashMap<(NodeId, i32), NodeId>,
 }
@@ -89,6 +97,7 @@ impl<'a> Frame<'a> {
             edges: HashMap::new(),
             loops: Vec::new(),
             returns: Join::default(),
+            throws: None,
         }
     }
 }
@@ -108,6 +117,7 @@ pub fn build(snapshot: &Snapshot) -> Graph {
         inlining_budget: inlining::BUDGET,
         receiver_shapes: HashMap::new(),
         fresh_shapes: HashMap::new(),
+        first_elements: HashMap::new(),
         links: HashMap::new(),
     };
 
@@ -249,6 +259,11 @@ impl<'a> Builder<'a> {
 
     fn smi(&mut self, value: NodeId) -> NodeId {
         self.convert(Op::ToInt32(Accept::Smi), value)
+    }
+
+    fn leaf(&mut self, call: RuntimeCall, arguments: &[NodeId], ty: Type) -> NodeId {
+        let arguments: Vec<NodeId> = arguments.iter().map(|&value| self.tagged(value)).collect();
+        self.typed(Op::Leaf(call), &arguments, ty)
     }
 
     fn load(&mut self, base: NodeId, offset: i32, region: Region, ty: Type) -> NodeId {

@@ -61,17 +61,33 @@ impl Builder<'_> {
         let (seen, operands) = (self.seen()?, [self.input(0), self.right_operand()]);
         if let Some(accept) = accepted(seen) {
             return Some(self.arithmetic(op, operands, seen, accept));
-        } else if op == BinaryOp::Add && seen == Seen::STRING {
-            let strings = operands.map(|operand| self.string(operand));
-            return Some(self.completing_call(Call::Runtime(RuntimeCall::ConcatStrings), &strings, Type::STRING));
         }
         let is_concatenation =
             op == BinaryOp::Add && operands.iter().any(|&operand| self.graph[operand].ty.is(Type::STRING));
+        if (op == BinaryOp::Add && seen == Seen::STRING)
+            || (is_concatenation && seen.within(Seen::STRING.or(Seen::NUMBER)))
+        {
+            let strings = [self.string_or_number(operands[0], seen)?, self.string_or_number(operands[1], seen)?];
+            return Some(self.completing_call(Call::Runtime(RuntimeCall::ConcatStrings), &strings, Type::STRING));
+        }
         Some(self.slow_path_giving(match op {
             _ if is_concatenation => Type::STRING,
             BinaryOp::Add => Type::NUMBER | Type::BIGINT | Type::STRING,
             _ => Type::NUMBER | Type::BIGINT,
         }))
+    }
+
+    /// A string, or if the site has met numbers the text of one.
+    fn string_or_number(&mut self, value: NodeId, seen: Seen) -> Step<NodeId> {
+        let (value, is_number) = (self.tagged(value), Condition::TypeOf(TypeName::Number));
+        if seen == Seen::STRING {
+            return Some(self.string(value));
+        }
+        let text = |builder: &mut Self| {
+            let number = builder.refine(is_number, value);
+            Some(builder.leaf(RuntimeCall::NumberToString, &[number], Type::STRING))
+        };
+        self.choose(is_number, &[value], text, |builder| Some(builder.string(value)))
     }
 
     pub(super) fn string(&mut self, value: NodeId) -> NodeId {
@@ -189,6 +205,11 @@ impl Builder<'_> {
                 (Condition::Int(integer), operands.map(|operand| self.smi(operand)))
             }
             Some(accept) => self.compare_doubles(operands, accept, float, integer),
+            None if !is_equality && seen == Seen::STRING => {
+                let strings = operands.map(|operand| self.string(operand));
+                let order = self.leaf(RuntimeCall::CompareStrings, &strings, Type::SMI);
+                (Condition::Int(integer), [self.smi(order), self.graph.int32(0)])
+            }
             None if !is_equality => return Some(None),
             None if seen == Seen::STRING => (Condition::StrictlyEqual, operands.map(|operand| self.string(operand))),
             None => {
@@ -257,6 +278,13 @@ impl Builder<'_> {
         self.assume(holds);
         self.guard_is(self.input(1), constructor, Reason::WrongValue);
         let (value, prototype) = (self.tagged_input(0), self.constant(prototype));
+        if let Some(shape) = self
+            .likely_shape(value)
+            .filter(|shape| self.snapshot.shapes[shape].prototype == self.graph.value(prototype))
+        {
+            self.guard_shapes(value, [shape]);
+            return Some(self.graph.boolean(true));
+        }
         Some(self.checked(Op::Test(Condition::Inherits, true), &[value, prototype]))
     }
 }

@@ -3,8 +3,8 @@
 use camshaft_abi::cache::Action;
 use camshaft_abi::cell::{CellType, ShapeId};
 use camshaft_abi::deopt::{Reason, Representation};
-use camshaft_abi::layout::{array, object, store, string, typed_array};
-use camshaft_abi::value::FieldType;
+use camshaft_abi::layout::{accessor, array, object, store, string, typed_array};
+use camshaft_abi::value::{FieldType, HOLE};
 use camshaft_bytecode::{Opcode, TypeName};
 
 use super::control::Join;
@@ -37,10 +37,10 @@ impl<'a> Builder<'a> {
                 &cases[..]
             }));
         }
-        let fresh = self.fresh_shapes.get(&self.graph.unguarded(self.input(0))).copied();
-        let shape = fresh.filter(|&(_, since)| self.always_follows(since)).map(|(shape, _)| shape);
         let instruction = self.frame.instruction;
-        if let (Some(shape), Some(Feedback::Cache { cases, holds, .. })) = (shape, self.feedback()?) {
+        if let (Some(shape), Some(Feedback::Cache { cases, holds, .. })) =
+            (self.likely_shape(self.input(0)), self.feedback()?)
+        {
             let key = self.frame.function.constants[instruction.constant().0 as usize];
             let apart = self
                 .snapshot
@@ -55,6 +55,12 @@ impl<'a> Builder<'a> {
             }
         }
         Some(self.cases(is_inline)?.map(|(cases, _)| cases))
+    }
+
+    /// The shape that an object which is being built here was last given.
+    pub(super) fn likely_shape(&self, object: NodeId) -> Option<ShapeId> {
+        let &(shape, since) = self.fresh_shapes.get(&self.graph.unguarded(object))?;
+        self.always_follows(since).then_some(shape)
     }
 
     /// Checks that a value is a cell with one of these shapes.
@@ -129,10 +135,36 @@ impl<'a> Builder<'a> {
         self.call_known(callee, receiver, arguments, self.frame.frequency)
     }
 
+    fn call_own_getter(&mut self, receiver: NodeId, group: &[Case]) -> Step<NodeId> {
+        let pair = self.load_field(receiver, group);
+        if let Some(&Detail::Accessor { getter: Some(getter), .. }) = self.detail(pair) {
+            let getter = self.constant(getter);
+            return self.call_known(getter, receiver, &[], self.frame.frequency);
+        }
+        let operands =
+            [self.load(pair, accessor::GETTER, Region::IMMUTABLE, Type::CALLABLE | Type::HOLE), self.constant(HOLE)];
+        let getter = self.guard_that(Condition::Same, false, &operands, Reason::Hole);
+        Some(self.call_opaquely(getter, receiver, &[]))
+    }
+
+    /// `name in object`
+    pub(super) fn has_property(&mut self) -> Step<NodeId> {
+        let Some(cases) = self.named_cases(|_, case| case.entry.action() != Action::Runtime)? else {
+            return Some(self.slow_path_giving(Type::BOOLEAN));
+        };
+        let (receiver, is_there) = (self.tagged_input(0), |case: &Case| case.entry.action() != Action::Missing);
+        self.dispatch(
+            receiver,
+            cases,
+            |_, a, b| is_there(a) == is_there(b),
+            |builder, _, group| Some(builder.graph.boolean(is_there(&group[0]))),
+        )
+    }
+
     pub(super) fn get_property(&mut self) -> Step<NodeId> {
         let is_inline = |builder: &Self, case: &Case| match case.entry.action() {
             Action::CellAccessor => builder.accessor_half(case, false).is_some(),
-            action => !matches!(action, Action::InlineAccessor | Action::OutOfLineAccessor | Action::Runtime),
+            action => action != Action::Runtime,
         };
         let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
         let receiver = self.tagged_input(0);
@@ -145,6 +177,7 @@ impl<'a> Builder<'a> {
             Some(match entry.action() {
                 Action::Cell => builder.cell_value(entry.data, Type::VALUE),
                 Action::CellAccessor => builder.call_accessor(&group[0], receiver, &[])?,
+                Action::InlineAccessor | Action::OutOfLineAccessor => builder.call_own_getter(receiver, group)?,
                 Action::Missing => builder.undefined(),
                 Action::ArrayLength => builder.array_length(receiver),
                 Action::StringLength => builder.string_length(receiver),
@@ -191,7 +224,8 @@ impl<'a> Builder<'a> {
     }
 
     fn load_field(&mut self, object: NodeId, group: &[Case]) -> NodeId {
-        let (offset, is_inline) = (group[0].entry.offset, group[0].entry.action() == Action::InlineField);
+        let (offset, is_inline) =
+            (group[0].entry.offset, matches!(group[0].entry.action(), Action::InlineField | Action::InlineAccessor));
         let place = if is_inline { Place::Inline(offset) } else { Place::OutOfLine(offset) };
         if let Some(&constant) = self.graph.value(object).and_then(|bits| self.snapshot.constants.get(&(bits, place))) {
             return self.assumed_constant(constant);
@@ -199,7 +233,8 @@ impl<'a> Builder<'a> {
         let fields = group.iter().filter_map(|case| case.field);
         let holds = fields.clone().map(|field| self.assumed(field.holds)).max().unwrap_or(FieldType::Any);
         let (region, holder) = (self.field_region(fields), if is_inline { object } else { self.out_of_line(object) });
-        self.load(holder, offset as i32, region, Type::of_field(holds))
+        let is_accessor = matches!(group[0].entry.action(), Action::InlineAccessor | Action::OutOfLineAccessor);
+        self.load(holder, offset as i32, region, if is_accessor { Type::INTERNAL } else { Type::of_field(holds) })
     }
 
     /// Checks that a value is what a field has held, and boxes it.
@@ -225,7 +260,7 @@ impl<'a> Builder<'a> {
             action => matches!(action, Action::InlineField | Action::OutOfLineField | Action::Cell),
         };
         let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
-        let is_keyed = self.frame.instruction.opcode == Opcode::SetElement;
+        let is_keyed = !matches!(self.frame.instruction.opcode, Opcode::SetProperty | Opcode::DefineProperty);
         let (receiver, value) = (self.tagged_input(0), self.input(1 + usize::from(is_keyed)));
         let held = |case: &Case| case.field.map(|field| field.holds.0);
         let same = |_: &Self, a: &Case, b: &Case| {

@@ -1,6 +1,6 @@
 //! Frame states: the live registers at the points where code may leave.
 
-use camshaft_abi::deopt::{PASSED, Reason};
+use camshaft_abi::deopt::{Destination, Reason};
 
 use super::{Builder, Step};
 use crate::ir::{FrameState, Op, Resume, StateId};
@@ -8,9 +8,17 @@ use crate::ir::{FrameState, Op, Resume, StateId};
 impl Builder<'_> {
     fn state_with(&mut self, offset: u32, resume: Resume, live: impl Iterator<Item = usize>) -> StateId {
         let frame = &self.frame;
-        let passed = frame.passed.iter().map(|&value| (PASSED, value));
-        let values = passed.chain(live.map(|index| (index as u16, frame.registers[index]))).collect();
-        self.graph.states.push(FrameState { function: frame.index, offset, resume, parent: frame.parent, values });
+        let passed = frame.passed.iter().map(|&value| (Destination::Passed, value));
+        let values =
+            passed.chain(live.map(|index| (Destination::Register(index as u16), frame.registers[index]))).collect();
+        self.graph.states.push(FrameState {
+            function: frame.index,
+            offset,
+            resume,
+            parent: frame.parent,
+            values,
+            objects: Vec::new(),
+        });
         StateId(self.graph.states.len() as u32 - 1)
     }
 

@@ -2,7 +2,7 @@
 
 use camshaft_abi::cell::{CellType, Header};
 use camshaft_abi::deopt::Reason;
-use camshaft_abi::layout::{function, property_cell, scope};
+use camshaft_abi::layout::{MAX_INLINE_ALLOCATION, cell_size, function, property_cell, scope};
 use camshaft_abi::value::HOLE;
 use camshaft_bytecode::Opcode;
 
@@ -84,13 +84,32 @@ impl Builder<'_> {
             return self.slow_path_giving(Type::INTERNAL);
         };
         let (parent, header) = (self.tagged_input(0), Header::bits(CellType::Scope, slots.len() as u32, 0));
-        let created = self.add(Op::Allocate { size, header, shape: None }, &[]);
+        let created = self.allocate(header, size, None);
         self.store_link(created, scope::PARENT, parent);
         self.store_link(created, scope::DESCRIPTOR, descriptor);
         for (&bits, index) in slots.iter().zip(0..).filter(|&(&bits, _)| bits != HOLE) {
             let initial = self.constant(bits);
             self.store(created, slot_offset(index), Region::variable(index.into()), initial);
         }
+        created
+    }
+
+    pub(super) fn clone_scope(&mut self) -> NodeId {
+        let (original, slots) = (self.tagged_input(0), self.frame.instruction.index(0));
+        let size = cell_size(slot_offset(slots) as u32);
+        if size > MAX_INLINE_ALLOCATION {
+            return self.slow_path_giving(Type::INTERNAL);
+        }
+        let links = [scope::PARENT, scope::DESCRIPTOR].map(|offset| (offset, self.load_link(original, offset)));
+        let values: Vec<NodeId> = (0..slots)
+            .map(|slot| self.load(original, slot_offset(slot), Region::variable(slot.into()), Type::ANY))
+            .collect();
+        let created = self.allocate(Header::bits(CellType::Scope, slots, 0), size, None);
+        links.into_iter().for_each(|(offset, link)| self.store_link(created, offset, link));
+        values
+            .into_iter()
+            .zip(0..)
+            .for_each(|(value, slot)| self.store(created, slot_offset(slot), Region::variable(slot.into()), value));
         created
     }
 

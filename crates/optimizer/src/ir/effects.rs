@@ -1,8 +1,9 @@
 //! What each operation reads and writes, and whether it may move. The table has no default.
 
 use camshaft_abi::calls::RuntimeCall;
+use camshaft_bytecode::Opcode;
 
-use super::{Call, Condition, Graph, Op};
+use super::{Call, Collection, Condition, Graph, Op};
 
 /// A part of memory. Accesses to different regions never touch the same word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -20,7 +21,10 @@ impl Region {
     pub const LENGTHS: Region = Region(6);
     pub const ELEMENTS: Region = Region(7);
     pub const TYPED_ELEMENTS: Region = Region(8);
-    const FIRST_VARIABLE: u8 = 9;
+    pub const COLLECTIONS: Region = Region(9);
+    /// The state of generators and of `for-in` loops.
+    pub const ITERATION: Region = Region(10);
+    const FIRST_VARIABLE: u8 = 11;
     const FIRST_FIELD: u8 = 32;
     pub const COUNT: usize = 64;
 
@@ -97,9 +101,30 @@ impl Condition {
                 Region::IMMUTABLE
             }
             // A store that is shared stays so, and one that is not never becomes so.
-            HasFlags(_) | IsClosure => Region::IMMUTABLE,
+            HasFlags(_) | IsA(_) => Region::IMMUTABLE,
             HasShape(set) => graph[set].region,
             SlotIsWatched(_) | Inherits => Region::RUNTIME,
+        }
+    }
+}
+
+impl Call {
+    /// Whatever can run JavaScript writes everything.
+    fn writes(self) -> Regions {
+        use Opcode::*;
+        match self {
+            Self::Runtime(RuntimeCall::ConcatStrings) => Regions::NONE,
+            Self::SlowPath(CreateObject | CreateArray | CreateConstantArray | CreateRest | CreateRegExp) => {
+                Regions::NONE
+            }
+            Self::SlowPath(CreateClosure | CreateScope | CloneScope | CreateArguments | Catch) => Regions::NONE,
+            Self::Runtime(RuntimeCall::InsertInCollection) => Regions::of(Region::COLLECTIONS),
+            Self::Runtime(RuntimeCall::WidenElements) => {
+                let regions =
+                    [Region::ARRAY_SHAPES, Region::OBJECT_SHAPES, Region::ELEMENTS_POINTERS, Region::ELEMENTS];
+                regions.into_iter().map(Regions::of).fold(Regions::NONE, Regions::union)
+            }
+            _ => Regions::ALL,
         }
     }
 }
@@ -129,21 +154,26 @@ impl Op {
             Guard(condition, ..) => asking(Check, condition),
             Branch(condition) => asking(Effect, condition),
             Refine(condition, _) => reading(Pinned, condition.reads(graph)),
-            Phi | FrameSlot(_) | NewTarget | PassedAddress(_) | Passed(_) => plain(Pinned),
+            Virtual | Phi | FrameSlot(_) | NewTarget | PassedAddress(_) => plain(Pinned),
+            Allocate { collection: Collection::Folded, .. } => plain(Pinned),
             Allocate { .. } => collecting(plain(Pinned)),
 
             Load(access) => reading(Pure, access.region),
             LoadElement => reading(Pure, Region::ELEMENTS),
-            LoadTyped(_) => reading(Pure, Region::TYPED_ELEMENTS),
+            LoadTyped(_) | LoadBytes(..) => reading(Pure, Region::TYPED_ELEMENTS),
             Store(access, _) => writing(access.region),
             SetShape(_) => Effects { writes: Regions::of(Region::OBJECT_SHAPES), ..plain(Effect) },
             StoreElement(_) => writing(Region::ELEMENTS),
-            StoreTyped(_) => writing(Region::TYPED_ELEMENTS),
+            StoreTyped(_) | StoreBytes(..) => writing(Region::TYPED_ELEMENTS),
             ReserveElements => collecting(writing(Region::ELEMENTS_POINTERS)),
             ReserveOutOfLine(_) => collecting(writing(Region::OUT_OF_LINE_POINTERS)),
 
-            Call(self::Call::Runtime(RuntimeCall::ConcatStrings)) => collecting(plain(Effect)),
-            Call(_) => collecting(Effects { writes: Regions::ALL, ..plain(Effect) }),
+            Leaf(RuntimeCall::TypeOf) => plain(Pure),
+            Leaf(RuntimeCall::NumberToString | RuntimeCall::CompareStrings) => collecting(plain(Pure)),
+            Leaf(RuntimeCall::LookUpInCollection) => collecting(reading(Pure, Region::COLLECTIONS)),
+            // What these read or write is in no one region.
+            Leaf(_) => collecting(plain(Effect)),
+            Call(call) => collecting(Effects { writes: call.writes(), ..plain(Effect) }),
             Poll | Pass(_) | PassNewTarget | Jump | Switch(_) | Return | Deoptimize(_) | Unreachable => plain(Effect),
         }
     }

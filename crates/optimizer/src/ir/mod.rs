@@ -1,5 +1,6 @@
 //! The optimizer's graph: SSA values in basic blocks, with the frame states that guards and calls leave by.
 
+mod edges;
 mod effects;
 mod op;
 mod print;
@@ -9,13 +10,13 @@ mod verify;
 use std::ops::{Index, IndexMut};
 
 use camshaft_abi::cell::ShapeId;
-use camshaft_abi::deopt::{InlinedFunction, Representation};
+use camshaft_abi::deopt::{Destination, InlinedFunction, Representation};
 use camshaft_abi::value;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 pub use effects::{Region, Regions, Role};
-pub use op::{Accept, Access, Barrier, Call, Condition, MinusZero, Op};
+pub use op::{Accept, Access, Barrier, ByteOrder, Call, Collection, Condition, MinusZero, Op};
 pub use types::Type;
 
 use crate::Assumption;
@@ -89,18 +90,23 @@ pub enum Resume {
     Before,
     /// After it, with the result of the call that has this state.
     After,
+    /// The same, and if the call throws, the code goes on with the hole as its result.
+    AfterCatching,
     /// At a loop's head, for a guard that was moved there.
     BeforeLoop,
 }
 
+#[derive(Clone)]
 pub struct FrameState {
     /// An index into the graph's functions.
     pub function: u32,
     pub offset: u32,
     pub resume: Resume,
     pub parent: Option<StateId>,
-    /// As [`camshaft_abi::deopt::Site`] lists them.
-    pub values: Vec<(u16, NodeId)>,
+    /// As [`camshaft_abi::deopt::Site`] lists them. Only a state that is no parent has virtual objects.
+    pub values: Vec<(Destination, NodeId)>,
+    /// The allocation that each of those stands for.
+    pub objects: Vec<NodeId>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -187,6 +193,10 @@ impl Graph {
         self.constant(number.to_bits(), Representation::Float64, Type::of_immediate(value::box_number(number)))
     }
 
+    pub fn boolean(&mut self, truth: bool) -> NodeId {
+        self.constant(truth.into(), Representation::Boolean, Type::BOOLEAN)
+    }
+
     pub fn raw(&mut self, bits: u64) -> NodeId {
         self.constant(bits, Representation::Raw, Type::NONE)
     }
@@ -207,6 +217,16 @@ impl Graph {
     /// A value's representation, unless it is a phi's and is still to be chosen.
     pub fn settled_representation(&self, id: NodeId) -> Option<Representation> {
         (self.has_settled_phis || self[id].op != Op::Phi).then_some(self[id].representation)
+    }
+
+    /// Whether a value needs no register or slot, because it is a constant or a virtual object.
+    pub fn is_placeless(&self, id: NodeId) -> bool {
+        matches!(self[self.unguarded(id)].op, Op::Constant(_) | Op::Virtual)
+    }
+
+    /// What was boxed, if `id` is a boxing that a deoptimization or a phi could do just as well.
+    pub fn before_boxing(&self, id: NodeId) -> NodeId {
+        if self[id].op == Op::ToTagged { self.before_boxing(self[id].inputs[0]) } else { id }
     }
 
     /// The bits of a constant, in its own representation.
@@ -239,7 +259,7 @@ impl Graph {
     }
 
     /// Visits a state's values, outermost frame first.
-    pub fn for_each_value(&self, state: StateId, visit: &mut impl FnMut(u16, NodeId)) {
+    pub fn for_each_value(&self, state: StateId, visit: &mut impl FnMut(Destination, NodeId)) {
         self[state].parent.inspect(|&parent| self.for_each_value(parent, visit));
         self[state].values.iter().for_each(|&(register, value)| visit(register, value));
     }

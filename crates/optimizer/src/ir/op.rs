@@ -1,7 +1,7 @@
 //! The operations of the graph, and what each gives.
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
-use camshaft_abi::cell::TypedKind;
+use camshaft_abi::cell::{CellType, TypedKind};
 use camshaft_abi::deopt::{Reason, Representation};
 use camshaft_bytecode::{Opcode, TypeName};
 use camshaft_masm::{Alu, Cond, FloatCond, FloatOp, FloatUnary, Shift};
@@ -34,6 +34,19 @@ pub enum Barrier {
     Elided,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum ByteOrder {
+    LittleEndian,
+    BigEndian,
+}
+
+/// Whether an allocation may start a collection. One that is folded into an earlier one leaves that to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Collection {
+    Possible,
+    Folded,
+}
+
 /// A field at a fixed offset: a value, or an integer of 32 bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Access {
@@ -60,8 +73,7 @@ pub enum Condition {
     /// These take a cell.
     HasShape(ShapeSetId),
     HasFlags(u8),
-    /// A function that has bytecode.
-    IsClosure,
+    IsA(CellType),
     SlotIsWatched(u32),
     /// The second is on the prototype chain of the first, which may be any value. It leaves if it meets a proxy.
     Inherits,
@@ -99,6 +111,8 @@ pub enum Call {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Op {
     Constant(u64),
+    /// An allocation that escape analysis has removed. Only frame states refer to it.
+    Virtual,
     Phi,
     /// A word of the frame as it was on entry.
     FrameSlot(i32),
@@ -138,6 +152,8 @@ pub enum Op {
     Greatest,
     /// A pure runtime call.
     Math(RuntimeCall),
+    /// A runtime call that needs no frame state, and whose effects are known.
+    Leaf(RuntimeCall),
 
     /// Whether the condition's answer is the flag.
     Test(Condition, bool),
@@ -158,6 +174,9 @@ pub enum Op {
     /// These take an address and an index.
     LoadTyped(TypedKind),
     StoreTyped(TypedKind),
+    /// The same, with an index that counts bytes.
+    LoadBytes(TypedKind, ByteOrder),
+    StoreBytes(TypedKind, ByteOrder),
     HoleToUndefined,
     /// Takes an array and an index, and gives a store that the array owns, with room for the index.
     ReserveElements,
@@ -168,6 +187,7 @@ pub enum Op {
         size: u32,
         header: u64,
         shape: Option<ShapeSetId>,
+        collection: Collection,
     },
 
     Flatten,
@@ -178,8 +198,6 @@ pub enum Op {
     /// Writes a word at this offset from the stack pointer, for the next call.
     Pass(i32),
     PassedAddress(i32),
-    /// Reads back what the last call wrote there.
-    Passed(i32),
     PassNewTarget,
     Call(Call),
 
@@ -205,7 +223,10 @@ impl Op {
     /// Whether it puts a value in a register of its own.
     pub fn has_result(self) -> bool {
         use Op::*;
-        let only_writes = matches!(self, Poll | Store(..) | StoreElement(_) | StoreTyped(_) | Pass(_) | PassNewTarget);
+        let only_writes = matches!(
+            self,
+            Poll | Store(..) | StoreElement(_) | StoreTyped(_) | StoreBytes(..) | Pass(_) | PassNewTarget
+        );
         !(only_writes || self.passes_input_on() || self.ends_block())
     }
 
@@ -214,8 +235,8 @@ impl Op {
         use {Op::*, Representation::*};
         let first = || &graph[inputs[0]];
         match self {
-            Constant(_) | Phi | FrameSlot(_) | Passed(_) => (Tagged, Type::ANY),
-            NewTarget => (Tagged, Type::UNDEFINED | Type::CALLABLE),
+            Constant(_) | Virtual | Phi | FrameSlot(_) | Leaf(_) => (Tagged, Type::ANY),
+            NewTarget => (Tagged, Type::UNDEFINED | Type::OBJECT),
             Argument | Call(_) => (Tagged, Type::VALUE),
             ToTagged => (Tagged, first().ty),
             BoxDouble => (Tagged, Type::DOUBLE),
@@ -230,10 +251,10 @@ impl Op {
                 (Int32, Type::SMI)
             }
             CountLeadingZeros | ClampToByte | Pick(_) | CodeUnit => (Int32, Type::SMI),
-            LoadTyped(kind) if !kind.is_float() => (Int32, Type::SMI),
+            LoadTyped(kind) | LoadBytes(kind, _) if !kind.is_float() => (Int32, Type::SMI),
             ToFloat64(_) if first().ty.is(Type::NUMBER) => (Float64, first().ty),
             ToFloat64(_) | UnsignedToFloat64 | Round | Least | Greatest | Math(_) => (Float64, Type::NUMBER),
-            LoadTyped(_) | Float(_) | FloatUnary(_) => (Float64, Type::DOUBLE),
+            LoadTyped(_) | LoadBytes(..) | Float(_) | FloatUnary(_) => (Float64, Type::DOUBLE),
             Test(..) => (Boolean, Type::BOOLEAN),
 
             Guard(condition, sense, _) | Refine(condition, sense) => {
@@ -241,16 +262,19 @@ impl Op {
                     (_, Some(tested), true) => first().ty & tested,
                     (_, Some(tested), false) => first().ty - tested,
                     (Condition::HasShape(set), _, true) => graph[set].ty,
-                    (Condition::Same, _, true) => graph[inputs[1]].ty,
-                    (Condition::Same, _, false) if graph[inputs[1]].ty == Type::HOLE => first().ty - Type::HOLE,
+                    (Condition::Same, _, true) => inputs.get(1).map_or(first().ty, |&other| graph[other].ty),
+                    (Condition::Same, _, false)
+                        if inputs.get(1).is_some_and(|&other| graph[other].ty == Type::HOLE) =>
+                    {
+                        first().ty - Type::HOLE
+                    }
                     _ => first().ty,
                 };
                 (first().representation, ty)
             }
             SetShape(set) => (Tagged, graph[set].ty),
-            PassedAddress(_) | Poll | Store(..) | StoreElement(_) | StoreTyped(_) | Pass(_) | PassNewTarget => {
-                (Raw, Type::NONE)
-            }
+            PassedAddress(_) | Poll | Store(..) | StoreElement(_) | StoreTyped(_) | StoreBytes(..) | Pass(_)
+            | PassNewTarget => (Raw, Type::NONE),
             Jump | Branch(_) | Switch(_) | Return | Deoptimize(_) | Unreachable => (Raw, Type::NONE),
         }
     }

@@ -6,7 +6,7 @@ use camshaft_abi::deopt::Representation;
 use camshaft_abi::value;
 use hashbrown::HashMap;
 
-use super::{Call, Graph, NodeId, Op};
+use super::{Call, Collection, FrameState, Graph, NodeId, Op};
 
 impl Graph {
     /// Values are numbered in their order, and no address is shown, so that a listing is the same on every run.
@@ -49,6 +49,7 @@ impl Display for Graph {
                 match node.op {
                     Op::Load(access) => write!(f, "Load(+{})", access.offset),
                     Op::Store(access, barrier) => write!(f, "Store(+{}, {barrier:?})", access.offset),
+                    Op::Allocate { size, collection: Collection::Folded, .. } => write!(f, "Allocate({size}, Folded)"),
                     Op::Allocate { size, .. } => write!(f, "Allocate({size})"),
                     Op::Call(Call::Function { .. }) => f.write_str("Call"),
                     Op::Call(call) => write!(f, "{call:?}"),
@@ -62,7 +63,10 @@ impl Display for Graph {
                     block.successors.iter().try_for_each(|&successor| write!(f, " -> b{}", position(successor)))?;
                 }
                 if let Some(state) = node.state {
-                    write!(f, "  [f{} @{}]", self[state].function, self[state].offset)?;
+                    let FrameState { function, offset, objects, .. } = &self[state];
+                    let unallocated =
+                        if objects.is_empty() { String::new() } else { format!(", {} virtual", objects.len()) };
+                    write!(f, "  [f{function} @{offset}{unallocated}]")?;
                 }
                 writeln!(f)?;
             }

@@ -21,11 +21,10 @@ impl Op {
             (BoxDouble | Float(_) | FloatUnary(_) | Round | Least | Greatest | Math(_), _) => Some(Float64),
             (Argument | UnsignedToFloat64 | Int(_) | Checked(..) | Shift(_) | Divide | Remainder, _) => Some(Int32),
             (CountLeadingZeros | ClampToByte | Pick(_) | StringOfCodeUnit | Switch(_), _) => Some(Int32),
-            (LoadElement | StoreElement(_) | LoadTyped(_) | StoreTyped(_) | ReserveElements | CodeUnit, 1) => {
-                Some(Int32)
-            }
-            (LoadTyped(_) | StoreTyped(_), 0) => Some(Raw),
-            (StoreTyped(kind), _) => Some(if kind.is_float() { Float64 } else { Int32 }),
+            (LoadElement | StoreElement(_) | LoadTyped(_) | StoreTyped(_) | ReserveElements | CodeUnit, 1)
+            | (LoadBytes(..) | StoreBytes(..), 1) => Some(Int32),
+            (LoadTyped(_) | StoreTyped(_) | LoadBytes(..) | StoreBytes(..), 0) => Some(Raw),
+            (StoreTyped(kind) | StoreBytes(kind, _), _) => Some(if kind.is_float() { Float64 } else { Int32 }),
             (Store(access, _), 1) => Some(access.representation),
             _ => Some(Tagged),
         }
@@ -40,7 +39,7 @@ impl Graph {
         let check =
             |holds: bool, what: &str, id: NodeId| assert!(holds, "after {after}, {:?} {what}:\n{self}", self[id].op);
         let is_available = |value: NodeId, block, before: Option<usize>| {
-            matches!(self[value].op, Op::Constant(_))
+            matches!(self[value].op, Op::Constant(_) | Op::Virtual)
                 || (positions[value.index()].is_some_and(|at| before.is_none_or(|use_at| at < use_at))
                     && dominators.dominates(self[value].block, block))
         };
@@ -62,6 +61,7 @@ impl Graph {
                     id,
                 );
                 for (index, &input) in node.inputs.iter().enumerate() {
+                    check(self[input].op != Op::Virtual, "uses an object that is not allocated", id);
                     check(is_available(input, block_id, position), "has an input that is not available", id);
                     check(
                         node.op.wants(index).is_none_or(|wanted| self[input].representation == wanted),

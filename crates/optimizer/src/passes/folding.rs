@@ -2,9 +2,10 @@
 
 use camshaft_abi::deopt::Representation::{Boolean, Float64, Int32, Tagged};
 use camshaft_abi::value::{self, exact_i32, wrap_to_i32};
-use camshaft_masm::{Alu, Cond, FloatOp, Shift};
+use camshaft_masm::{Alu, FloatOp, Shift};
 
-use crate::ir::{Accept, Barrier, BlockId, Condition, Graph, MinusZero, Node, NodeId, Op, Type};
+use super::ranges::{Range, drop_checks};
+use crate::ir::{Accept, Barrier, BlockId, Condition, Graph, Node, NodeId, Op, Type};
 
 /// Gives a node that can stand for this one, or else may improve it in place. Nodes that it needs are appended to the
 /// node's block, which the node itself is not in yet.
@@ -39,8 +40,7 @@ pub fn fold(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
             if (condition, sense, graph[node.inputs[0]].representation) == (Condition::Truthy, true, Boolean) {
                 return Some(node.inputs[0]);
             }
-            decide(graph, condition, &node.inputs)
-                .map(|holds| graph.constant(u64::from(holds == sense), Boolean, Type::BOOLEAN))
+            decide(graph, condition, &node.inputs).map(|holds| graph.boolean(holds == sense))
         }
         Op::Guard(condition, sense, _) => first.filter(|_| decide(graph, condition, &node.inputs) == Some(sense)),
         Op::Branch(condition) => {
@@ -106,18 +106,7 @@ fn restate(graph: &mut Graph, node: &mut Node, condition: Condition, sense: bool
 pub fn decide(graph: &Graph, condition: Condition, inputs: &[NodeId]) -> Option<bool> {
     let ty = graph[inputs[0]].ty;
     match condition {
-        Condition::Int(cond) => {
-            let (a, b) = (graph.as_int32(inputs[0]), graph.as_int32(inputs[1])?);
-            let (low, high) = a.map(|a| (a, a)).or_else(|| upper_bound(graph, inputs[0]).map(|high| (0, high)))?;
-            let holds = |a: i32| match cond {
-                Cond::Eq | Cond::Ne => (a == b) == (cond == Cond::Eq),
-                Cond::Lt | Cond::Ge => (a < b) == (cond == Cond::Lt),
-                Cond::Le | Cond::Gt => (a <= b) == (cond == Cond::Le),
-                Cond::Below | Cond::AboveEq => ((a as u32) < b as u32) == (cond == Cond::Below),
-                Cond::BelowEq | Cond::Above => (a as u32 <= b as u32) == (cond == Cond::BelowEq),
-            };
-            (low == high || (!matches!(cond, Cond::Eq | Cond::Ne) && holds(low) == holds(high))).then(|| holds(low))
-        }
+        Condition::Int(cond) => Range::local(graph, inputs[0]).decide(cond, Range::local(graph, inputs[1])),
         Condition::Same => match graph.bits(inputs[0]).zip(graph.bits(inputs[1])) {
             Some((a, b)) => Some(a == b),
             None => (!ty.may_be(graph[inputs[1]].ty)).then_some(false),
@@ -132,37 +121,13 @@ pub fn decide(graph: &Graph, condition: Condition, inputs: &[NodeId]) -> Option<
     }
 }
 
-/// The most that an integer can be, if it cannot be negative.
-pub(super) fn upper_bound(graph: &Graph, id: NodeId) -> Option<i32> {
-    let node = &graph[graph.unguarded(id)];
-    let right = || graph.as_int32(node.inputs[1]);
-    match node.op {
-        Op::Constant(bits) => Some(bits as i32).filter(|&integer| integer >= 0),
-        Op::Int(Alu::And) => right().filter(|&mask| mask >= 0),
-        Op::Shift(Shift::RightUnsigned) => {
-            right().filter(|count| count % 32 != 0).map(|count| u32::MAX.wrapping_shr(count as u32) as i32)
-        }
-        Op::CodeUnit => Some(0xFFFF),
-        Op::LoadTyped(kind) => {
-            matches!(camshaft_handlers::access_size(kind), camshaft_masm::Size::U8 | camshaft_masm::Size::U16)
-                .then(|| (1 << (8 * kind.size())) - 1)
-        }
-        _ => None,
-    }
-}
-
 fn integer(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
     let commutes = matches!(node.op, Op::Int(op) | Op::Checked(op, _) if op != Alu::Sub);
     if commutes && graph.bits(node.inputs[0]).is_some() {
         node.inputs.swap(0, 1);
     }
     let (left, b) = (node.inputs[0], graph.as_int32(node.inputs[1]));
-    if let Op::Checked(op @ (Alu::Add | Alu::Sub | Alu::Mul), _) = node.op
-        && let Some((a, b)) = upper_bound(graph, left).zip(upper_bound(graph, node.inputs[1]))
-        && (op == Alu::Sub || if op == Alu::Add { a.checked_add(b) } else { a.checked_mul(b) }.is_some())
-    {
-        (node.op, node.state) = (Op::Int(op), None);
-    }
+    drop_checks(node, |input| Range::local(graph, input));
     let (a, b) = (graph.as_int32(left), b?);
     match node.op {
         Op::Int(Alu::Add | Alu::Sub | Alu::Or | Alu::Xor) | Op::Checked(Alu::Add | Alu::Sub, _) if b == 0 => {
@@ -170,7 +135,7 @@ fn integer(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
         }
         Op::Shift(_) if b % 32 == 0 => return Some(left),
         Op::Int(Alu::And) if b == -1 => return Some(left),
-        Op::Checked(Alu::Mul, MinusZero::Checked) if b > 0 => node.op = Op::Checked(Alu::Mul, MinusZero::Ignored),
+        Op::Int(Alu::Mul) | Op::Checked(Alu::Mul, _) if b == 1 => return Some(left),
         _ => {}
     }
     let a = a?;
@@ -193,7 +158,10 @@ fn integer(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
 }
 
 fn conversion(graph: &mut Graph, node: &mut Node) -> Option<NodeId> {
-    let input = if node.op == Op::ToTagged { node.inputs[0] } else { unboxed(graph, node.inputs[0]) };
+    // A conversion that cannot leave relies on what the guards between it and the boxing have found.
+    let inner = unboxed(graph, node.inputs[0]);
+    let is_as_good = node.state.is_some() || graph[inner].ty.is(graph[node.inputs[0]].ty);
+    let input = if node.op != Op::ToTagged && is_as_good { inner } else { node.inputs[0] };
     node.inputs[0] = input;
     node.ty = graph.node(node.block, node.op, &[input], None).ty;
     let (Node { op: source, ty, .. }, representation) = (&graph[input], graph.settled_representation(input)?);

@@ -12,7 +12,7 @@ use crate::feedback::Slot;
 use crate::object::Addition;
 use crate::shape::{Mode, Shape};
 use crate::watchpoints::Fact;
-use crate::{Completion, Object, PropertyKey, TypedArray, Value, Vm};
+use crate::{Array, Completion, Object, Property, PropertyKey, TypedArray, Value, Vm};
 
 const KEY: u64 = MegamorphicLine::ELEMENTS_KEY;
 
@@ -80,11 +80,12 @@ impl Slot {
         self.add_site_flags(flags::NAMED);
     }
 
-    fn attach_named(self, vm: &mut Vm, kind: SlotKind, key: Value, plan: Plan) {
-        if self.word(ONLY_NAME).get() == key.bits() {
-            self.attach(vm, kind, key.bits(), plan)
+    /// `key` is the one for the megamorphic tables.
+    fn attach_named(self, vm: &mut Vm, kind: SlotKind, key: u64, plan: Plan) {
+        if self.word(ONLY_NAME).get() == key & !MegamorphicLine::DEFINITION_BIT {
+            self.attach(vm, kind, key, plan)
         } else {
-            vm.attach_megamorphic(kind, key.bits(), plan)
+            vm.attach_megamorphic(kind, key, plan)
         }
     }
 
@@ -160,6 +161,23 @@ impl Vm {
             let shown = self.describe(key);
             return Err(receiver.nullish_access(self, "read", "reading", shown));
         }
+        let converted = self.cache_keyed_load(receiver, key, slot)?;
+        receiver.get(self, converted)
+    }
+
+    /// `key in receiver`. What is cached is a load, whose entry also tells whether there is anything to load.
+    pub(crate) fn has_element(&mut self, receiver: Value, key: Value, slot: Slot) -> Completion<bool> {
+        let Some(object) = receiver.as_object() else {
+            let (key, object) = (self.describe(key), self.describe(receiver));
+            return Err(self.type_error(format!("Cannot use 'in' operator to search for '{key}' in {object}")));
+        };
+        let converted = self.cache_keyed_load(receiver, key, slot)?;
+        object.has_property(self, converted)
+    }
+
+    /// Gives the key as a property key.
+    #[inline]
+    fn cache_keyed_load(&mut self, receiver: Value, key: Value, slot: Slot) -> Completion<PropertyKey> {
         let converted = slot.record_key(self, SlotKind::LoadElement, key)?;
         match (receiver.cache_shape(), converted.as_index()) {
             (Some(shape), Some(index)) if key.as_number().is_some() => {
@@ -167,11 +185,11 @@ impl Vm {
             }
             (Some(shape), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
                 let plan = Plan::for_load(self, receiver, shape, converted);
-                slot.attach_named(self, SlotKind::LoadElement, key, plan);
+                slot.attach_named(self, SlotKind::LoadElement, key.bits(), plan);
             }
             _ => {}
         }
-        receiver.get(self, converted)
+        Ok(converted)
     }
 
     /// A hash table's keys would only crowd the shared caches.
@@ -191,11 +209,47 @@ impl Vm {
             (Some(object), Some(index)) => self.set_indexed(object, index, value, slot),
             (Some(object), None) if converted.raw() == key && self.is_worth_caching_by_key(receiver, slot) => {
                 Plan::run_store(self, object, converted, false, store, |vm, plan| {
-                    slot.attach_named(vm, SlotKind::StoreElement, key, plan)
+                    slot.attach_named(vm, SlotKind::StoreElement, key.bits(), plan)
                 })
             }
             _ => store(self),
         }
+    }
+
+    /// Only an index of a dense array is cached, for which defining and assigning are the same.
+    pub(crate) fn define_element(&mut self, object: Gc<Object>, key: Value, value: Value, slot: Slot) -> Completion {
+        let converted = key.to_property_key(self)?;
+        let is_dense = object.downcast::<Array>().is_some_and(|array| array.dense(self).is_some());
+        match key.as_smi().and(converted.as_index()).filter(|_| is_dense) {
+            Some(index) => self.set_indexed(object, index, value, slot),
+            None => {
+                if !slot.is_scratch(self) {
+                    slot.add_site_flags(flags::UNPREDICTABLE);
+                }
+                object.create_data_property(self, converted, value).map(|()| value)
+            }
+        }
+    }
+
+    pub(crate) fn define_private(
+        &mut self,
+        object: Gc<Object>,
+        name: PropertyKey,
+        element: Property,
+        slot: Slot,
+    ) -> Completion<()> {
+        slot.record_key(self, SlotKind::StoreElement, name.raw())?;
+        let (shape, was_lazy) = (object.shape(self), object.has_lazy_properties());
+        object.add_private(self, name, element)?;
+        let (new_shape, place) = (object.shape(self), object.place_of(self, name));
+        if let Some(place) =
+            place.filter(|_| !was_lazy && !slot.is_scratch(self) && new_shape.before_adding(name) == Some(shape))
+        {
+            let mut plan = Plan::new(shape.id(), Action::Runtime).at(self, place);
+            (plan.entry.new_shape, plan.entry.data) = (new_shape.id(), new_shape.field_type().floor());
+            slot.attach_named(self, SlotKind::StoreElement, name.raw().bits() | MegamorphicLine::DEFINITION_BIT, plan);
+        }
+        Ok(())
     }
 
     fn set_indexed(&mut self, object: Gc<Object>, index: u32, value: Value, slot: Slot) -> Completion {

@@ -12,7 +12,8 @@ use crate::object::{Addition, Place};
 use crate::shape::{FieldLocation, Mode};
 use crate::watchpoints::{Dependent, Fact};
 use crate::{
-    Accessor, Array, Attributes, Builtin, Completion, Function, NativeFunction, Object, PropertyKey, Value, Vm,
+    Accessor, Array, Attributes, Builtin, Completion, Function, Iterable, NativeFunction, Object, PropertyKey, Value,
+    Vm,
 };
 
 /// Where a search along a chain ended.
@@ -43,7 +44,7 @@ impl Plan {
     }
 
     /// Aims the entry at a property, as data or as an accessor.
-    fn at(mut self, vm: &mut Vm, place: Place) -> Plan {
+    pub(super) fn at(mut self, vm: &mut Vm, place: Place) -> Plan {
         let actions = match place {
             Place::Field(FieldLocation::Inline(offset), _) => {
                 self.entry.offset = offset;
@@ -237,6 +238,17 @@ impl Vm {
         true
     }
 
+    /// The site's entries are the shapes of the arrays that stand for their own values.
+    pub(crate) fn spread(&mut self, iterable: Value, slot: Slot) -> Completion {
+        let is_packed =
+            |array: Gc<Array>| matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. });
+        if iterable.downcast().is_some_and(is_packed) && self.is_plain_array(iterable, slot) {
+            return Ok(iterable);
+        }
+        let values = Array::new(self);
+        Iterable::require(self, iterable)?.append_to(self, values).map(|()| values.into())
+    }
+
     pub(crate) fn instance_of(&mut self, value: Value, constructor: Value, slot: Slot) -> Completion {
         if let Some(site) = Some(slot)
             .filter(|slot| !slot.has_given_up_on_constructors())
@@ -252,7 +264,7 @@ impl Vm {
                 slot.word(instance_of::PROTOTYPE).set(prototype.address() as u64);
                 cached = constructor.address() as u64;
             }
-            slot.word(instance_of::CONSTRUCTOR).set(cached);
+            self.tracing_cache(slot, SlotKind::InstanceOf, None, |_| slot.word(instance_of::CONSTRUCTOR).set(cached));
         }
         value.instance_of(self, constructor).map(Value::from)
     }

@@ -8,6 +8,7 @@ use camshaft_heap::Gc;
 
 use crate::code::FunctionCode;
 use crate::feedback::Slot;
+use crate::options::show;
 use crate::{CellType, Function, Tier, Vm};
 
 /// The least level of the lattice that admits what has been seen.
@@ -65,14 +66,16 @@ pub(super) fn cache_state(slot: Slot, kind: SlotKind) -> &'static str {
 impl Vm {
     pub(super) fn print_function(&self, function: &Function) {
         let (code, literal) = (function.code, function.literal());
-        println!(" - shared_info: {}\n - name: {}", self.brief_cell(code), literal.name);
-        println!(
+        show!(self, " - shared_info: {}\n - name: {}", self.brief_cell(code), literal.name);
+        show!(
+            self,
             " - formal_parameter_count: {}",
             literal.bytecode.get().map_or(literal.length, |code| code.parameter_count)
         );
         let flavour = [(literal.is_async, "Async"), (literal.is_generator, "Generator")]
             .map(|(is, name)| if is { name } else { "" });
-        println!(
+        show!(
+            self,
             " - kind: {}{:?}Function\n - context: {}",
             flavour.concat(),
             literal.kind,
@@ -85,44 +88,57 @@ impl Vm {
                 Tier::Baseline => "1, baseline",
                 Tier::Optimized => "2, optimized",
             };
-            println!(" - tier: {tier}");
+            show!(self, " - tier: {tier}");
             if let Some(bytecode) = literal.bytecode.get() {
-                println!(" - bytecode: {:#x} <BytecodeArray[{}]>", bytecode.code.as_ptr().addr(), bytecode.code.len());
+                show!(
+                    self,
+                    " - bytecode: {:#x} <BytecodeArray[{}]>",
+                    bytecode.code.as_ptr().addr(),
+                    bytecode.code.len()
+                );
             }
             for (name, code) in [("BASELINE", standing.baseline), ("OPTIMIZED", standing.optimized)] {
                 code.inspect(|code| {
-                    println!(" - code: {:#x} <Code {name}, {} bytes>", code.start().addr(), code.len())
+                    show!(self, " - code: {:#x} <Code {name}, {} bytes>", code.start().addr(), code.len())
                 });
             }
         });
         if !code.source.is_builtin {
             let text = &code.source.text[literal.span.start as usize..literal.span.end as usize];
-            println!(" - source code: {}", String::from_utf8_lossy(text));
+            show!(self, " - source code: {}", String::from_utf8_lossy(text));
         }
     }
 
     pub(super) fn print_feedback(&self, code: Gc<FunctionCode>) {
         let vector = code.feedback.get();
         if vector.is_scratch() {
-            return println!(" - feedback vector: none yet");
+            return show!(self, " - feedback vector: none yet");
         }
         let bytecode = code.bytecode();
         let slots: Vec<_> = bytecode.numbered_instructions().filter(|each| each.slot.is_some()).collect();
-        println!(" - feedback vector: {:#x}: [FeedbackVector]\n - length: {}", vector.address(), slots.len());
-        println!(" - invocation count: {}\n - tier-up budget: {}", vector.invocation_count.get(), vector.budget.get());
+        show!(self, " - feedback vector: {:#x}: [FeedbackVector]\n - length: {}", vector.address(), slots.len());
+        show!(
+            self,
+            " - invocation count: {}\n - tier-up budget: {}",
+            vector.invocation_count.get(),
+            vector.budget.get()
+        );
         code.with_standing(|standing| {
             let markers = list([
                 (standing.is_marked, "optimize on next call"),
                 (standing.is_being_optimized, "in the optimizer's queue"),
                 (standing.is_never_optimized, "never optimize"),
             ]);
-            println!(" - optimization marker: {}", if markers.is_empty() { "none" } else { &markers });
-            println!(
+            show!(self, " - optimization marker: {}", if markers.is_empty() { "none" } else { &markers });
+            show!(
+                self,
                 " - optimized loops: {}\n - optimized code thrown away: {}",
-                standing.loop_entries, standing.setbacks
+                standing.loop_entries,
+                standing.setbacks
             );
             for (index, &seen) in standing.value_profiles.iter().enumerate() {
-                println!(
+                show!(
+                    self,
                     " - value profile of {} (sampled): {}",
                     bytecode.name_of(bytecode.register_at(index)),
                     types(seen)
@@ -133,9 +149,9 @@ impl Vm {
             let Instruction { opcode, offset, .. } = numbered.instruction;
             let Some((index, kind)) = numbered.instruction.slot().zip(opcode.slot_kind()) else { continue };
             let (state, details) = self.describe_slot(vector.slot(index), kind);
-            println!(" - slot #{number} {state} {{\n     @{offset} {numbered}");
-            details.iter().for_each(|detail| println!("     {detail}"));
-            println!("  }}");
+            show!(self, " - slot #{number} {state} {{\n     @{offset} {numbered}");
+            details.iter().for_each(|detail| show!(self, "     {detail}"));
+            show!(self, "  }}");
         }
     }
 

@@ -8,6 +8,7 @@ use camshaft_heap::Gc;
 use super::brief::kind_name;
 use super::feedback::cache_state;
 use crate::feedback::Slot;
+use crate::options::show;
 use crate::stack::Activation;
 use crate::{Object, Vm};
 
@@ -50,7 +51,8 @@ impl Vm {
             .map(ToString::to_string)
             .into_iter()
             .chain(entry.map(|entry| self.describe_entry(entry)).or_else(target));
-        println!(
+        show!(
+            self,
             "[{cache}IC{} ({before} -> {after}){}]",
             place(at),
             learned.fold(String::new(), |all, each| all + " " + &each)
@@ -66,7 +68,12 @@ impl Vm {
             object.dense_length(self) == 0 && object.prototype(self).is_some_and(|each| each.prototype(self).is_none());
         if old != kind && old != ElementsKind::None && !is_array_prototype {
             let (from, to, at) = (kind_name(old), kind_name(kind), self.visible_activations().next().map(place));
-            println!("elements transition [{from} -> {to}]{} for {}", at.unwrap_or_default(), self.brief_cell(object));
+            show!(
+                self,
+                "elements transition [{from} -> {to}]{} for {}",
+                at.unwrap_or_default(),
+                self.brief_cell(object)
+            );
         }
     }
 }

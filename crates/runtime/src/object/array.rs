@@ -45,8 +45,6 @@ fn kind_for(values: &[Value]) -> ElementsKind {
 
 impl Array {
     const LENGTH_IS_READ_ONLY: u8 = 1;
-    /// `new Array(n)` makes a sparse array above this.
-    const MAX_PREALLOCATED: u32 = 1 << 25;
 
     /// The store must suit the shape's elements kind.
     #[inline]
@@ -108,7 +106,7 @@ impl Array {
             Some(_) => Shape::root(vm, prototype, CellType::Array, 0),
             None => vm.array_shape(ElementsKind::PACKED_SMI),
         };
-        if !(1..=Self::MAX_PREALLOCATED).contains(&length) {
+        if !(1..=layout::MAX_PREALLOCATED).contains(&length) {
             let array = Array::with_store(vm, shape, vm.empty_store(), 0);
             array.resize(vm, length);
             return array;
@@ -181,7 +179,7 @@ impl Array {
     /// Sets the length, or gets as near as elements that cannot be deleted allow.
     fn resize(&self, vm: &mut Vm, length: u32) -> bool {
         let (old, kind) = (self.length(), self.elements_kind(vm));
-        if length > old.max(Self::MAX_PREALLOCATED) {
+        if length > old.max(layout::MAX_PREALLOCATED) {
             self.make_elements_sparse(vm);
         } else if kind == ElementsKind::Dictionary {
             let doomed = if length < old { self.element_indices(vm) } else { Vec::new() };
@@ -285,6 +283,15 @@ impl Array {
         store.set_kind(ElementsKind::PACKED_SMI);
         let shape = vm.array_shape(ElementsKind::PACKED_SMI);
         Some(Array::with_store(vm, shape, store, 0))
+    }
+
+    /// Gives an empty array room for this many elements, unless that is too many to make ahead.
+    pub fn reserve(&self, vm: &mut Vm, capacity: u32) {
+        if (1..=layout::MAX_PREALLOCATED).contains(&capacity) && self.length() == 0 && self.dense(vm).is_some() {
+            let store = Store::with_room_for(vm, capacity as usize);
+            store.set_kind(self.elements_kind(vm));
+            self.set_store(vm, store);
+        }
     }
 
     /// A packed array with all the values of a store that has no holes.

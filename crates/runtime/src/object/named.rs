@@ -145,6 +145,18 @@ impl Object {
         self.place_of(vm, key)
     }
 
+    /// Whether an ordinary object or an array has a property of its own, unless finding out could have any effect.
+    pub(crate) fn has_own_quietly(&self, vm: &mut Vm, key: Value) -> Option<bool> {
+        if !matches!(self.cell_type(), CellType::Object | CellType::Array) || key.as_object().is_some() {
+            return None;
+        }
+        let key = key.to_property_key(vm).ok()?;
+        Some(match key.as_index() {
+            Some(index) => self.find_element(vm, index).is_some(),
+            None => self.place_of(vm, key).is_some() || self.is_exotic_for(vm, key),
+        })
+    }
+
     /// [`Object::find_named`], but blind to a function's lazy properties.
     #[inline]
     pub(crate) fn place_of(&self, vm: &Vm, key: PropertyKey) -> Option<Place> {

@@ -10,8 +10,8 @@ use crate::feedback::Slot;
 use crate::object::{Enumerator, MappedArguments};
 use crate::scope::ScopeDescriptor;
 use crate::{
-    Array, Builtin, Completion, Coroutine, Function, Object, PropertyKey, RegExp, RegExpProgram, Scope, Store, Value,
-    Vm, operators,
+    Array, Attributes, Builtin, Completion, Coroutine, Function, Object, Property, PropertyKey, RegExp, RegExpProgram,
+    Scope, Store, Value, Vm, operators,
 };
 
 /// The address of the first of a range of registers, which go down from there.
@@ -110,9 +110,12 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         InstanceOf => {
             entry!(|vm, value: Value, constructor: Value, slot: Slot| vm.instance_of(value, constructor, slot))
         }
-        HasProperty => entry!(|vm, key: Value, object: Value| has_property(vm, key, object)),
+        HasProperty => entry!(|vm, object: Value, key: Value, slot: Slot| vm.has_element(object, key, slot)),
         Throw => entry!(|vm, value: Value| Err::<(), _>(vm.throw(value))),
-        Catch => entry!(|vm| vm.receive(crate::Throw(()))),
+        Catch => entry!(|vm, slot: Slot| {
+            slot.record(Seen::OBJECT);
+            vm.receive(crate::Throw(()))
+        }),
 
         CreateScope => entry!(|vm, parent: Gc<Scope>, descriptor: Gc<ScopeDescriptor>| Ok(Scope::new(
             vm,
@@ -157,9 +160,15 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
                 None => vm.set_element(receiver, key, value, slot),
             }
         }),
-        DefineElement => entry!(|vm, object: Gc<Object>, key: Value, value: Value| {
-            let key = key.to_property_key(vm)?;
-            object.create_data_property(vm, key, value)
+        DefineElement => {
+            entry!(|vm, object: Gc<Object>, key: Value, value: Value, slot: Slot| vm
+                .define_element(object, key, value, slot))
+        }
+        DefinePrivateField => entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| {
+            vm.define_private(object, name, Property::data(value, Attributes::WRITABLE), slot)
+        }),
+        DefinePrivateMethod => entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| {
+            vm.define_private(object, name, Property::data(value, Attributes::NONE), slot)
         }),
         DeleteProperty => entry!(|vm, object: Value, key: Value| {
             let (object, key) = (object.to_object(vm)?, key.to_property_key(vm)?);
@@ -192,6 +201,7 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             let arguments = arguments.to_argument_list(vm)?;
             vm.require_constructor(callee)?.construct(vm, &arguments, new_target)
         }),
+        Spread => entry!(|vm, iterable: Value, slot: Slot| vm.spread(iterable, slot)),
         CallRuntime => entry!(|vm, function: u32, arguments: Range, count: u32| {
             let arguments = arguments.to_array::<{ Range::ARGUMENTS }>(count);
             runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], &arguments[..count as usize])
@@ -208,9 +218,9 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             let frame = vm.top_frame();
             Ok(MappedArguments::create(vm, frame.function().as_object(), frame.arguments(), scope, slots))
         }),
-        CreateRest => entry!(|vm, start: u32| {
+        CreateRest => entry!(|vm, start: u32, slot: Slot| {
             let frame = vm.top_frame();
-            Ok(Array::from_values(vm, frame.arguments().get(start as usize..).unwrap_or_default()))
+            Ok(vm.create_array(frame.arguments().get(start as usize..).unwrap_or_default(), slot))
         }),
 
         SaveRegisters => entry!(|vm, coroutine: Gc<Coroutine>, state: Value, values: Range, count: u32| {
@@ -223,15 +233,6 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         }),
         _ => return operator(opcode.family()),
     })
-}
-
-fn has_property(vm: &mut Vm, key: Value, object: Value) -> Completion<bool> {
-    let Some(object) = object.as_object() else {
-        let (key, object) = (vm.describe(key), vm.describe(object));
-        return Err(vm.type_error(format!("Cannot use 'in' operator to search for '{key}' in {object}")));
-    };
-    let key = key.to_property_key(vm)?;
-    object.has_property(vm, key)
 }
 
 fn create_regexp(vm: &mut Vm, literal: Gc<OpaqueConstant>) -> Completion<Gc<RegExp>> {

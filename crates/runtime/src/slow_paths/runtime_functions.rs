@@ -87,8 +87,9 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (ImportMeta, []) => return vm.import_meta(),
 
         (ArrayIteratorFrom, &[array, index]) => return vm.builtin(Builtin::ArrayValuesFrom).call(vm, array, &[index]),
-        (GetIteratorMethod, &[value]) => {
-            return Ok(Iterable::require_showing(vm, value, Vm::describe_iterated)?.method.into());
+        (ThrowNotIterable, &[value]) => {
+            let shown = vm.describe_iterated(value);
+            return Err(vm.type_error(format!("{shown} is not iterable")));
         }
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
         (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
@@ -125,10 +126,6 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (SetSuper, &[base, key, this, value]) => vm.set_super(base, key, this, value)?,
 
         (CreatePrivateName, &[description]) => return Ok(PropertyKey::new_private(vm, description.as_string()).raw()),
-        (DefinePrivateField | DefinePrivateMethod, &[object, private, value]) => {
-            let attributes = Attributes::NONE.with(Attributes::WRITABLE, function == DefinePrivateField);
-            cell::<Object>(object).add_private(vm, name(private), Property::data(value, attributes))?;
-        }
         (DefinePrivateAccessor, &[object, private, getter, setter]) => {
             let accessor = Accessor::new(vm, getter.as_object(), setter.as_object());
             cell::<Object>(object).add_private(vm, name(private), Property::accessor(accessor, Attributes::NONE))?;

@@ -2,12 +2,14 @@
 
 use camshaft_abi::calls::RuntimeCall;
 use camshaft_abi::cell::ShapeId;
-use camshaft_bytecode::Opcode;
 use camshaft_heap::Gc;
 
 use super::entry;
 use crate::feedback::Slot;
-use crate::{BoundFunction, Completion, Function, JsString, List, Object, Value, Vm, number};
+use crate::{
+    BoundFunction, Collection, Completion, Coroutine, Function, JsString, List, NativeFunction, Object, Store, Throw,
+    Value, Vm, number,
+};
 
 pub(super) fn address(call: RuntimeCall) -> usize {
     use RuntimeCall::*;
@@ -37,6 +39,7 @@ pub(super) fn address(call: RuntimeCall) -> usize {
         }),
         ThrowStackOverflow => entry!(|vm| Err::<(), _>(vm.stack_overflow())),
         Allocate => allocate as *const () as usize,
+        AllocateFolded => allocate_folded as *const () as usize,
         DrainBarrier => drain_barrier as *const () as usize,
         DeoptimizeEager => entry!(|vm, exit: u32| vm.resuming(|vm| vm.deoptimize_at_exit(exit))),
         DeoptimizeLazy => entry!(|vm, result: Option<Value>| vm.resuming(|vm| vm.deoptimize_after_call(result))),
@@ -56,6 +59,30 @@ pub(super) fn address(call: RuntimeCall) -> usize {
         ConcatStrings => entry!(|vm, left: Gc<JsString>, right: Gc<JsString>| left.concat(vm, right)),
         StringOfCodeUnit => entry!(|vm, unit: u16| Ok(JsString::from_unit(vm, unit))),
         StrictlyEqual => entry!(|vm, a: Value, b: Value| Ok(a.strict_equals(vm, b))),
+        FinishGenerator => {
+            entry!(|vm, generator: Gc<Coroutine>, result: Option<Value>| generator.end_with(vm, result.ok_or(Throw(()))))
+        }
+        InsertInCollection => entry!(|vm, collection: Gc<Collection>, key: Value, value: Option<Value>| {
+            collection.insert(vm, key, value).map(|()| collection)
+        }),
+        TypeOf => entry!(|vm, value: Value| Ok(vm.type_name_string(value.type_name()))),
+        NumberToString => entry!(|vm, number: Value| number.to_string(vm)),
+        CompareStrings => {
+            entry!(|vm, a: Gc<JsString>, b: Gc<JsString>| Ok(Value::from(a.chars(vm).cmp(&b.chars(vm)) as i32)))
+        }
+        LookUpInCollection => entry!(|vm, collection: Gc<Collection>, key: Value| or_hole(collection.lookup(vm, key))),
+        HasOwnProperty => entry!(|vm, object: Gc<Object>, key: Value| or_hole(object.has_own_quietly(vm, key))),
+        StepIterator => entry!(|vm, next: Gc<NativeFunction>, iterator: Gc<Object>| {
+            or_hole(next.native.step.and_then(|step| step(vm, iterator)))
+                .flatten()
+                .map(|value| value.unwrap_or(vm.empty_store().into()))
+        }),
+        NewStore => entry!(|vm, capacity: Value, flags: Value| {
+            let [capacity, flags] = [capacity, flags].map(|smi| smi.as_smi().unwrap_or_default());
+            let store = Store::new(vm, capacity as usize);
+            store.header().set(flags as u8);
+            Ok(store)
+        }),
         WrapToInt32 => wrap_to_int32 as *const () as usize,
         Modulo => number::modulo as *const () as usize,
         Power => number::power as *const () as usize,
@@ -66,12 +93,17 @@ pub(super) fn address(call: RuntimeCall) -> usize {
     }
 }
 
+/// A leaf has no exceptions, so it gives the hole the way that other calls say that one is pending.
+fn or_hole<T>(value: Option<T>) -> Completion<T> {
+    value.ok_or(Throw(()))
+}
+
 fn require_callable(vm: &mut Vm, callee: Value) -> Completion<Gc<Object>> {
     callee.as_callable().ok_or_else(|| {
         let instruction =
             vm.top_activation().map(|activation| activation.code.bytecode().instruction_at(activation.offset));
         let wanted =
-            if instruction.is_some_and(|each| each.opcode == Opcode::Construct) { "constructor" } else { "function" };
+            if instruction.is_some_and(|each| each.opcode.is_construct()) { "constructor" } else { "function" };
         let shown = vm.describe_callee(callee);
         vm.type_error(format!("{shown} is not a {wanted}"))
     })
@@ -90,6 +122,10 @@ fn bound_arguments(vm: &mut Vm, function: Gc<BoundFunction>) -> List {
 
 extern "C" fn allocate(vm: &mut Vm, size: u32) -> *mut u8 {
     vm.allocate_slowly(size as usize).as_ptr()
+}
+
+extern "C" fn allocate_folded(vm: &mut Vm, size: u32) -> *mut u8 {
+    vm.heap.allocate_or_abort(size as usize).as_ptr()
 }
 
 extern "C" fn drain_barrier(vm: &mut Vm) {

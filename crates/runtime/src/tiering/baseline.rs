@@ -15,6 +15,7 @@ pub(super) struct BaselineCode {
     pub(super) code: Code,
     /// Pairs of a bytecode offset and a code offset, in order.
     side_entries: Box<[(u32, u32)]>,
+    pub(super) stand_ins: Box<[camshaft_baseline::StandIn]>,
 }
 
 impl BaselineCode {
@@ -60,16 +61,20 @@ impl Vm {
             return;
         }
         let (pool, vector, started) = (code.constants.get(), code.feedback.get(), Instant::now());
+        let stand_ins = self.make_stand_ins(code);
         let output = camshaft_baseline::compile(&camshaft_baseline::Input {
             bytecode: code.bytecode(),
             constants: &pool.iter(0..pool.capacity()).flatten().map(Value::bits).collect::<Vec<_>>(),
             feedback: &vector.words().iter().map(Cell::get).collect::<Vec<_>>(),
             feedback_address: vector.address() as u64,
+            stand_ins: &stand_ins,
             wants_listing: !code.source.is_builtin && self.options.listings.baseline_code.selects(|| code.name()),
         });
         let installed = self.install_machine_code(&output.code, code, Tier::Baseline);
         code.tiers.baseline.get_or_init(|| {
-            installed.map(|code| Box::new(BaselineCode { code, side_entries: output.side_entries.into() }))
+            installed.map(|code| {
+                Box::new(BaselineCode { code, side_entries: output.side_entries.into(), stand_ins: stand_ins.into() })
+            })
         });
         code.choose_entry(self);
         self.report_baseline(&code, started, output.listing);

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::time::Instant;
 
 use camshaft_abi::calls::Stub;
-use camshaft_abi::deopt::{Exit, Location, PASSED, Reason, Representation, Site};
+use camshaft_abi::deopt::{Destination, Exit, Reason, Site};
 use camshaft_abi::frame::{self, Marker, argument_word, outgoing_size};
 use camshaft_abi::value;
 use camshaft_bytecode::{Register, SlotKind};
@@ -103,26 +103,8 @@ impl Vm {
         (frame, code)
     }
 
-    fn read_location(&self, frame: Frame, code: &OptimizedCode, location: Location) -> u64 {
-        let (representation, bits) = match location {
-            Location::Constant(index) => return code.metadata().constants[index as usize],
-            Location::Stack(representation, offset) => (representation, frame.word(offset).get()),
-            Location::Register(representation, index) => (
-                representation,
-                self.context.saved_registers[usize::from(representation == Representation::Float64)]
-                    [usize::from(index)],
-            ),
-        };
-        match representation {
-            Representation::Tagged | Representation::Raw => bits,
-            Representation::Int32 => value::box_smi(bits as i32),
-            Representation::Boolean => value::box_boolean(bits as u32 != 0),
-            Representation::Float64 => value::box_number(f64::from_bits(bits)),
-        }
-    }
-
     /// Builds the frames for a site, and has the innermost resume at the offset that `finish` gives. Nothing here
-    /// allocates in the heap, so the values are safe in Rust's memory until they are back on the stack.
+    /// collects, so the values are safe in Rust's memory until they are back on the stack.
     fn rebuild_frames(
         &mut self,
         frame: Frame,
@@ -133,7 +115,7 @@ impl Vm {
     ) {
         let started = self.options.traces.deoptimized_frames.then(Instant::now);
         let listed = &code.metadata().values[site.values.start as usize..site.values.end as usize];
-        let values: Vec<u64> = listed.iter().map(|&(_, location)| self.read_location(frame, &code, location)).collect();
+        let values = self.recover_values(frame, &code, listed);
         let activations: Vec<(u32, Activation)> = code.activations_at(site, frame).collect();
         let return_address = self.context.stubs[Stub::FinishInlinedCall as usize];
 
@@ -160,7 +142,7 @@ impl Vm {
                 frame::POSITION,
                 activation.code.address_of(bytecode.instruction_at(activation.offset).opcode_offset()) as u64,
             );
-            while let Some(&(register, _)) = listed.get(next).filter(|&&(register, _)| register != PASSED) {
+            while let Some(&(Destination::Register(register), _)) = listed.get(next) {
                 image.write_register(pointer, bytecode.register_at(register.into()), values[next]);
                 next += 1;
             }
@@ -190,6 +172,9 @@ impl Vm {
             Reason::Interrupt => {}
             _ => {
                 innermost.code.note_failure(innermost.offset, *reason, *is_hoisted);
+                if code.is_valid.get() {
+                    self.note_setback(code.owner);
+                }
                 code.discard(self);
             }
         }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use camshaft_abi::deopt::{Location, PASSED, Representation};
+use camshaft_abi::deopt::{Destination, Location, Representation};
 use camshaft_abi::frame::{self, argument_word};
 use camshaft_masm::{Fpr, Gpr};
 
 use super::reports::{Bailout, milliseconds};
+use crate::options::show;
 use crate::stack::{Activation, Frame};
 use crate::{Value, Vm};
 
@@ -22,7 +23,7 @@ pub(super) struct RebuiltFrame {
 pub(super) struct Translation<'a> {
     pub vm: &'a Vm,
     pub outermost: Frame,
-    pub listed: &'a [(u16, Location)],
+    pub listed: &'a [(Destination, Location)],
     pub values: &'a [u64],
     /// Outermost first.
     pub frames: &'a [RebuiltFrame],
@@ -35,6 +36,7 @@ fn from_pointer(offset: i32) -> String {
 fn describe(location: Location) -> String {
     let (place, representation) = match location {
         Location::Constant(_) => return "constant".into(),
+        Location::Virtual(_) => return "its fields (it was never allocated)".into(),
         Location::Stack(representation, offset) => (from_pointer(offset), representation),
         Location::Register(Representation::Float64, index) => (Fpr::from_index(index).name(), Representation::Float64),
         Location::Register(representation, index) => (Gpr::from_index(index).name(), representation),
@@ -47,10 +49,11 @@ impl Translation<'_> {
     pub(super) fn print(&self, bailout: Bailout, resumed: u32, started: Instant) {
         let took = milliseconds(started.elapsed());
         let Some(innermost) = self.frames.last() else { return };
-        println!("    ;;; deoptimize at <{}>, {}", innermost.activation.location(), bailout.reason());
+        show!(self.vm, "    ;;; deoptimize at <{}>, {}", innermost.activation.location(), bailout.reason());
         self.frames.iter().for_each(|frame| self.print_inputs(frame));
         self.frames.iter().for_each(|frame| self.print_output(frame));
-        println!(
+        show!(
+            self.vm,
             "[bailout end. resuming {} at bytecode offset {resumed}, took {took} ms]",
             innermost.activation.code.brief()
         );
@@ -74,23 +77,31 @@ impl Translation<'_> {
     fn print_inputs(&self, frame: &RebuiltFrame) {
         let Activation { code, offset, .. } = frame.activation;
         let count = argument_word::count(self.word(frame, frame::ARGUMENT_WORD));
-        println!("  reading input frame {} => bytecode_offset={offset}, args={}; inputs:", code.label(), 1 + count);
+        show!(
+            self.vm,
+            "  reading input frame {} => bytecode_offset={offset}, args={}; inputs:",
+            code.label(),
+            1 + count
+        );
         for (position, index) in frame.inputs.clone().enumerate() {
-            let (register, location) = self.listed[index];
-            let role = match (register, position) {
-                (PASSED, 0) => "callee".into(),
-                (PASSED, 1) => "receiver".into(),
-                (PASSED, _) => format!("argument {}", position - 2),
-                _ => code.bytecode().name_of(code.bytecode().register_at(register.into())),
+            let (destination, location) = self.listed[index];
+            let role = match (destination, position) {
+                (Destination::Register(register), _) => {
+                    code.bytecode().name_of(code.bytecode().register_at(register.into()))
+                }
+                (_, 0) => "callee".into(),
+                (_, 1) => "receiver".into(),
+                _ => format!("argument {}", position - 2),
             };
-            println!("{index:7}: {} ; {role}, from {}", self.show(self.values[index]), describe(location));
+            show!(self.vm, "{index:7}: {} ; {role}, from {}", self.show(self.values[index]), describe(location));
         }
     }
 
     fn print_output(&self, frame: &RebuiltFrame) {
         let Activation { code, offset, .. } = frame.activation;
         let (bytecode, word) = (code.bytecode(), |offset| self.word(frame, offset));
-        println!(
+        show!(
+            self.vm,
             "  translating interpreted frame {} => bytecode_offset={offset}, frame_size={}",
             code.label(),
             code.frame_size.get()
@@ -104,14 +115,23 @@ impl Translation<'_> {
             (frame::OWNER, format!("{} ; feedback vector", self.show(word(frame::OWNER)))),
             (frame::POSITION, format!("{:#x} ; bytecode address", word(frame::POSITION))),
         ];
-        for index in frame.inputs.clone().filter(|&index| self.listed[index].0 != PASSED) {
-            let register = bytecode.register_at(self.listed[index].0.into());
+        for index in frame.inputs.clone() {
+            let Destination::Register(register) = self.listed[index].0 else { continue };
+            let register = bytecode.register_at(register.into());
             let value = self.show(word(8 * register.word()));
             slots.push((8 * register.word(), format!("{value} ; {} (input #{index})", bytecode.name_of(register))));
         }
+        // An inlined call's receiver and arguments are put back where its caller would have passed them.
+        let passed = frame.inputs.clone().filter(|&index| self.listed[index].0 == Destination::Passed).skip(1);
+        for (index, offset) in passed.zip((frame::THIS..).step_by(8)) {
+            if slots.iter().all(|&(taken, _)| taken != offset) {
+                slots.push((offset, format!("{} ; as passed (input #{index})", self.show(word(offset)))));
+            }
+        }
         slots.sort_by_key(|&(offset, _)| std::cmp::Reverse(offset));
         for (offset, contents) in slots {
-            println!(
+            show!(
+                self.vm,
                 "    {:#x}: {:9} <- {contents}",
                 frame.pointer.wrapping_add_signed(offset as isize),
                 from_pointer(offset)

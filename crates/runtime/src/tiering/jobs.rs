@@ -11,6 +11,8 @@ use camshaft_optimizer::{Output, Snapshot};
 use super::optimized::Compiled;
 use super::snapshot::Taken;
 use super::{Event, MAX_SETBACKS, OptimizedCode, Tier};
+use crate::code::FunctionCode;
+use crate::options::show;
 use crate::watchpoints::{Dependent, Fact, Watchpoint};
 use crate::{Function, Header, Vm};
 
@@ -131,6 +133,9 @@ impl Jobs {
 impl Vm {
     /// Starts compiling a function, for entry at its start or at the loop `head` of the top frame.
     pub(super) fn optimize(&mut self, function: Gc<Function>, head: Option<u32>, motive: Motive) {
+        if motive == Motive::Requested {
+            self.cancel_job(function.code);
+        }
         let (code, started) = (OptimizedCode::new(self, function.code, head), Instant::now());
         let is_concurrent = self.options.concurrent && matches!(motive, Motive::HotFunction | Motive::HotLoop);
         self.report_start(&code, motive, is_concurrent);
@@ -151,6 +156,15 @@ impl Vm {
         }
     }
 
+    /// Drops the job that is compiling a function, if there is one.
+    pub(super) fn cancel_job(&mut self, code: Gc<FunctionCode>) {
+        if let Some(index) = self.tiering.jobs.running.iter().position(|job| job.code.owner == code) {
+            let job = self.tiering.jobs.running.swap_remove(index);
+            self.report_abort(&job.code, "a native has overtaken it");
+            code.tiers.task.take();
+        }
+    }
+
     pub(super) fn install_finished_jobs(&mut self) {
         if !self.tiering.jobs.any_finished.swap(false, Ordering::Acquire) {
             return;
@@ -161,7 +175,7 @@ impl Vm {
             let job = self.tiering.jobs.running.swap_remove(index);
             match output {
                 Ok(Some(output)) => self.install(&job, output, took),
-                Err(panic) if cfg!(debug_assertions) => resume_unwind(panic),
+                Err(panic) if cfg!(debug_assertions) || self.options.jit_fuzzing => resume_unwind(panic),
                 // The lower tiers give the same results.
                 Ok(None) | Err(_) => {
                     self.report_abort(&job.code, "the compiler gave up");
@@ -183,12 +197,12 @@ impl Vm {
         let (code, owner, started) = (job.code, job.code.owner, Instant::now());
         let used: Vec<Watchpoint> =
             output.assumptions.iter().map(|assumption| job.watchpoints[assumption.0 as usize]).collect();
-        output.graph_listing.inspect(|listing| println!("[optimized graph for function: {}]\n{listing}", owner.name()));
-        if owner.tiers.is_never_optimized.get() {
-            return self.report_abort(&code, "it was marked never to be optimized");
-        } else if !self.tiering.jobs.still_holds(job, &used) {
+        output
+            .graph_listing
+            .inspect(|listing| show!(self, "[optimized graph for function: {}]\n{listing}", owner.name()));
+        if !self.tiering.jobs.still_holds(job, &used) {
             self.report_abort(&code, "an assumption stopped holding while it was compiled");
-            return owner.tiers.setbacks.update(|count| count.saturating_add(1));
+            return self.note_setback(owner);
         }
         let Some(machine_code) = self.install_machine_code(&output.code, owner, Tier::Optimized) else {
             self.report_abort(&code, "the system refused executable memory");

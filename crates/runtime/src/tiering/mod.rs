@@ -5,10 +5,12 @@ mod deoptimizer;
 mod frame_trace;
 mod jobs;
 mod optimized;
+mod recovery;
 mod reports;
 mod requests;
 mod resume;
 mod snapshot;
+mod stand_ins;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
@@ -157,6 +159,14 @@ impl Vm {
         code.link(self)?;
         self.record(|| Event::Compiled(code.name(), Tier::Interpreter));
         Ok(())
+    }
+
+    /// Optimized code has been of no use. Each time, the function has to get hotter before it is tried again.
+    fn note_setback(&mut self, code: Gc<FunctionCode>) {
+        code.tiers.setbacks.update(|count| count.saturating_add(1));
+        if code.tiers.setbacks.get() == MAX_SETBACKS {
+            self.report_giving_up(&code);
+        }
     }
 
     /// What a function's entry cannot do itself: the first call, a stack overflow, an interrupt, a spent budget.

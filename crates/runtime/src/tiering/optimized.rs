@@ -123,7 +123,6 @@ impl OptimizedCode {
     /// Throws the code away. Its frames deoptimize when control returns to them.
     pub(super) fn discard(&self, vm: &mut Vm) {
         if self.is_valid.replace(false) {
-            self.owner.tiers.setbacks.update(|count| count.saturating_add(1));
             self.unlink(vm);
             for frame in
                 vm.frames().filter(|frame| matches!(frame.kind(), FrameKind::Optimized(code) if code == self.gc()))
@@ -138,6 +137,9 @@ impl OptimizedCode {
     pub(crate) fn invalidate(&self, vm: &mut Vm, cause: Invalidation) {
         if self.is_valid.get() {
             vm.report_invalidation(self, cause);
+            if let Invalidation::Broken(_) = cause {
+                vm.note_setback(self.owner);
+            }
         }
         self.discard(vm);
     }

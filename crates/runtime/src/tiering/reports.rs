@@ -9,6 +9,7 @@ use super::jobs::Motive;
 use super::{Invalidation, OptimizedCode, Tier};
 use crate::Vm;
 use crate::code::FunctionCode;
+use crate::options::show;
 use crate::stack::{Activation, Frame};
 use crate::watchpoints::{Fact, Watchpoint};
 
@@ -87,10 +88,10 @@ impl Vm {
         let Some(size) = code.baseline().map(|baseline| baseline.code.len()) else { return };
         if self.options.traces.baseline {
             let took = milliseconds(started.elapsed());
-            println!("[compiling method {} (target BASELINE) - took {took} ms, {size} bytes]", code.brief());
+            show!(self, "[compiling method {} (target BASELINE) - took {took} ms, {size} bytes]", code.brief());
         }
         listing.inspect(|listing| {
-            println!("--- Baseline code ---\nname = {}\nInstructions (size = {size})\n{listing}", code.name())
+            show!(self, "--- Baseline code ---\nname = {}\nInstructions (size = {size})\n{listing}", code.name())
         });
     }
 
@@ -100,7 +101,7 @@ impl Vm {
 
     pub(super) fn report_mark(&self, code: &FunctionCode, what: &str) {
         if self.options.traces.optimization {
-            println!("[manually marking {} for {what}]", code.brief());
+            show!(self, "[manually marking {} for {what}]", code.brief());
         }
     }
 
@@ -114,15 +115,15 @@ impl Vm {
                 Motive::Requested => None,
             };
             reason.inspect(|reason| {
-                println!("[marking {} for {mode} optimization, reason: {reason}]", code.owner.brief())
+                show!(self, "[marking {} for {mode} optimization, reason: {reason}]", code.owner.brief())
             });
-            println!("[compiling method {}, opt id {}, mode: {mode}]", code.title(), code.id());
+            show!(self, "[compiling method {}, opt id {}, mode: {mode}]", code.title(), code.id());
         }
     }
 
     pub(super) fn report_abort(&self, code: &OptimizedCode, reason: &str) {
         if self.traces_optimization_of(code) {
-            println!("[aborted optimizing {}, reason: {reason}]", code.title());
+            show!(self, "[aborted optimizing {}, reason: {reason}]", code.title());
         }
     }
 
@@ -130,22 +131,29 @@ impl Vm {
     pub(super) fn report_completion(&self, code: &OptimizedCode, took: [Duration; 3], listing: Option<String>) {
         let (id, size) = (code.id(), code.machine_code().len());
         if self.traces_optimization_of(code) {
-            println!(
+            show!(
+                self,
                 "[completed optimizing {} - took {} ms, {size} bytes]",
                 code.title(),
                 took.map(milliseconds).join(", ")
             );
         }
         if let Some(listing) = listing {
-            println!("--- Optimized code ---\nname = {}\noptimization_id = {id}", code.owner.name());
-            code.loop_head.inspect(|head| println!("osr_offset = {head}"));
-            println!("Instructions (size = {size})\n{listing}");
+            show!(self, "--- Optimized code ---\nname = {}\noptimization_id = {id}", code.owner.name());
+            code.loop_head.inspect(|head| show!(self, "osr_offset = {head}"));
+            show!(self, "Instructions (size = {size})\n{listing}");
+        }
+    }
+
+    pub(super) fn report_giving_up(&self, code: &FunctionCode) {
+        if self.options.traces.optimization || self.options.traces.deoptimization {
+            show!(self, "[disabled optimization for {}, reason: its code was thrown away too often]", code.brief());
         }
     }
 
     pub(super) fn report_loop_entry(&self, code: &OptimizedCode) {
         if self.options.traces.osr {
-            println!("[entering {}, opt id {}]", code.title(), code.id());
+            show!(self, "[entering {}, opt id {}]", code.title(), code.id());
         }
     }
 
@@ -156,7 +164,8 @@ impl Vm {
                 Invalidation::Broken(watchpoint) => describe_break(watchpoint),
                 Invalidation::Requested => "a native asked for it",
             };
-            println!(
+            show!(
+                self,
                 "[marking dependent code {} (opt id {}) for deoptimization, reason: {reason}]",
                 code.title(),
                 code.id()
@@ -175,7 +184,8 @@ impl Vm {
             };
             let inlined =
                 if at.code == code.owner { String::new() } else { format!(" in the inlined {}", at.code.brief()) };
-            println!(
+            show!(
+                self,
                 "[bailout (kind: deopt-{kind}, reason: {}): begin. deoptimizing {} at <{}>{inlined}, opt id {}, \
                  bytecode offset {}{exit}, FP to SP delta {}, FP {:#x}]",
                 bailout.reason(),

@@ -60,6 +60,7 @@ impl Vm {
     }
 
     pub(crate) fn clear_feedback(&mut self, code: Gc<FunctionCode>) {
+        self.deoptimize_function(code);
         code.feedback.get().clear(self);
         code.tiers.failures.take();
         code.tiers.parameters.take();
@@ -78,6 +79,7 @@ impl Vm {
         self.ensure_feedback(code)?;
         if code.suits_optimizer(self) && code.tiers.optimized.get().is_none() {
             self.report_mark(&code, "non-concurrent optimization");
+            self.cancel_job(code);
             code.tiers.is_marked_for_next_call.set(true);
             code.choose_entry(self);
         }
@@ -106,6 +108,7 @@ impl Vm {
     }
 
     pub(crate) fn deoptimize_function(&mut self, code: Gc<FunctionCode>) {
+        self.cancel_job(code);
         let entries = code.tiers.loop_entries.borrow().clone();
         entries
             .into_iter()

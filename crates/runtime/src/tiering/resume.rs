@@ -3,7 +3,7 @@
 use camshaft_abi::calls::Stub;
 use camshaft_abi::context::Resume;
 use camshaft_abi::frame;
-use camshaft_bytecode::{Instruction, Opcode, Register};
+use camshaft_bytecode::{Instruction, Register};
 use camshaft_heap::Gc;
 
 use crate::code::FunctionCode;
@@ -68,7 +68,7 @@ pub(super) fn complete(
     if let Some(output) = instruction.output() {
         write(
             output,
-            if instruction.opcode == Opcode::Construct && result.as_object().is_none() { receiver() } else { result },
+            if instruction.opcode.is_construct() && result.as_object().is_none() { receiver() } else { result },
         );
     }
     instruction.target().filter(|_| result == Value::TRUE).unwrap_or(instruction.next_offset())

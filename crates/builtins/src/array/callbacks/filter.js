@@ -3,9 +3,9 @@
 ({
   filter(callback, receiver = void 0) {
     const object = %ToObject(this);
-    const length = lengthOfArrayLike(object);
+    const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
-    const result = arraySpeciesCreate(object, 0);
+    const result = arraySpeciesCreate(object, 0, []);
     let count = 0;
     for (let index = 0; index < length; index++) {
       if (!(index in object)) continue;

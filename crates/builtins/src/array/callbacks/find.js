@@ -3,7 +3,7 @@
 ({
   find(callback, receiver = void 0) {
     const object = %ToObject(this);
-    const length = lengthOfArrayLike(object);
+    const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
     for (let index = 0; index < length; index++) {
       const value = object[index];

@@ -3,7 +3,7 @@
 ({
   findLast(callback, receiver = void 0) {
     const object = %ToObject(this);
-    const length = lengthOfArrayLike(object);
+    const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
     for (let index = length - 1; index >= 0; index--) {
       const value = object[index];

@@ -3,7 +3,7 @@
 ({
   reduce(callback, total = void 0) {
     const object = %ToObject(this);
-    const length = lengthOfArrayLike(object);
+    const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
     let hasTotal = arguments.length > 1;
     for (let index = 0; index < length; index++) {

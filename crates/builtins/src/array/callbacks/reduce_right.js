@@ -3,7 +3,7 @@
 ({
   reduceRight(callback, total = void 0) {
     const object = %ToObject(this);
-    const length = lengthOfArrayLike(object);
+    const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
     let hasTotal = arguments.length > 1;
     for (let index = length - 1; index >= 0; index--) {
