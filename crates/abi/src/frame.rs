@@ -48,10 +48,12 @@ pub mod argument_word {
     pub const PADDED: u64 = 1 << 32;
     pub const COUNT_SHIFT: u32 = 1;
 
+    #[inline]
     pub const fn new(count: u32) -> u64 {
         (count as u64) << COUNT_SHIFT
     }
 
+    #[inline]
     pub const fn count(word: u64) -> usize {
         (word as u32 >> COUNT_SHIFT) as usize
     }

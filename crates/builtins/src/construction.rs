@@ -2,6 +2,8 @@
 
 use camshaft_runtime::*;
 
+use crate::definitions::own_receiver;
+
 /// The prototype for the object that a constructor makes.
 #[inline]
 pub fn instance_prototype(vm: &mut Vm, args: Args, default: Builtin) -> Completion<Gc<Object>> {
@@ -45,6 +47,21 @@ pub fn to_constructor(vm: &mut Vm, value: Value) -> Completion<Gc<Object>> {
     })
 }
 
+/// Whether calling `callee` would run `function`. It may miss one that the compiler has duplicated.
+#[inline]
+pub fn is_native(callee: Gc<Object>, function: NativeFn) -> bool {
+    callee.downcast::<NativeFunction>().is_some_and(|callee| std::ptr::fn_addr_eq(callee.native.function, function))
+}
+
+/// Reads `Symbol.species`, without a call if it has the getter that the built-in constructors have.
+#[inline]
+pub fn get_species(vm: &mut Vm, constructor: Gc<Object>) -> Completion {
+    match constructor.known_getter(vm, vm.names.symbol_species) {
+        Some(getter) if is_native(getter, own_receiver) => Ok(constructor.into()),
+        _ => constructor.get(vm, vm.names.symbol_species),
+    }
+}
+
 /// The constructor that a `Symbol.species` gave, or `None` for the default.
 pub fn to_species(vm: &mut Vm, species: Value) -> Completion<Option<Gc<Object>>> {
     match as_constructor(species) {
@@ -63,7 +80,7 @@ pub fn species_constructor(vm: &mut Vm, object: &Object, default: Builtin) -> Co
     }
     let constructor =
         constructor.as_object().ok_or_else(|| vm.type_error("The .constructor property is not an object"))?;
-    let species = constructor.get(vm, vm.names.symbol_species)?;
+    let species = get_species(vm, constructor)?;
     Ok(to_species(vm, species)?.unwrap_or_else(|| vm.builtin(default)))
 }
 

@@ -31,8 +31,11 @@ pub const fn to_primitive(function: NativeFn) -> Definition {
         .with_attributes(Attributes::CONFIGURABLE)
 }
 
-pub const SPECIES: Definition =
-    getter!("[Symbol.species]", |_, args| Ok(args.this())).keyed_by(|names| names.symbol_species);
+pub fn own_receiver(_: &mut Vm, args: Args) -> Completion {
+    Ok(args.this())
+}
+
+pub const SPECIES: Definition = getter!("[Symbol.species]", own_receiver).keyed_by(|names| names.symbol_species);
 
 /// A function with no properties of its own, for one that several properties share.
 pub const fn shared_function(name: &'static str, length: u8, function: NativeFn) -> BuiltinObject {

@@ -77,8 +77,8 @@ fn create(vm: &mut Vm, args: Args, default: Builtin, message: Value, options: Va
 }
 
 fn prepare_stack(vm: &mut Vm, error: Gc<ErrorObject>) -> Completion<()> {
-    if let Some(stack) = prepared_stack(vm, error.as_object(), error.calls)? {
-        error.define_own_property(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN).into())?;
+    if let Some(stack) = prepared_stack(vm, error.as_object(), error.calls())? {
+        error.set_stack(vm, stack);
     }
     Ok(())
 }
@@ -125,11 +125,11 @@ fn is_error(_: &mut Vm, args: Args) -> Completion {
 fn to_string(vm: &mut Vm, args: Args) -> Completion {
     let error = receiver::<Object>(vm, args, "Error.prototype")?;
     let name = error.get(vm, vm.names.name)?;
-    let mut text = optional_string(vm, name)?.unwrap_or_else(|| vm.intern_str("Error"));
+    let mut text = optional_string(vm, name)?.unwrap_or_else(|| vm.literal("Error"));
     let message = error.get(vm, vm.names.message)?;
     let message = optional_string(vm, message)?.unwrap_or(vm.empty_string());
     if !text.is_empty() && !message.is_empty() {
-        let colon = vm.intern_str(": ");
+        let colon = vm.literal(": ");
         text = text.concat(vm, colon)?;
     }
     Ok(text.concat(vm, message)?.into())

@@ -112,7 +112,7 @@ fn bind(vm: &mut Vm, args: Args) -> Completion {
     }
     bound.put(vm, vm.names.length, Property::data(length, Attributes::CONFIGURABLE));
     let name = target.get(vm, vm.names.name)?.as_string().unwrap_or(vm.empty_string());
-    let name = vm.intern_str("bound ").concat(vm, name)?;
+    let name = vm.literal("bound ").concat(vm, name)?;
     bound.put(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE));
     Ok(bound.into())
 }

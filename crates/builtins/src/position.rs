@@ -5,10 +5,16 @@ use std::ops::Range;
 
 use camshaft_runtime::*;
 
+/// <https://tc39.es/ecma262/#sec-tointegerorinfinity>, saturated.
+#[inline(always)]
+pub fn to_integer(vm: &mut Vm, value: Value) -> Completion<i64> {
+    value.as_smi().map_or_else(|| value.to_number(vm).map(|number| number as i64), |integer| Ok(integer.into()))
+}
+
 /// A position from the start, or if negative from the end, clamped to `0..=length`.
 #[inline]
 pub fn relative(vm: &mut Vm, value: Value, length: u64) -> Completion<u64> {
-    let position = value.to_integer_or_infinity(vm)? as i64;
+    let position = to_integer(vm, value)?;
     Ok(if position < 0 { length.saturating_add_signed(position) } else { length.min(position as u64) })
 }
 
@@ -23,7 +29,7 @@ pub fn relative_range(vm: &mut Vm, start: Value, end: Value, length: u64) -> Com
 /// The element that `at` and `with` mean, if there is one.
 #[inline]
 pub fn relative_index(vm: &mut Vm, value: Value, length: u64) -> Completion<Option<u64>> {
-    let position = value.to_integer_or_infinity(vm)? as i64;
+    let position = to_integer(vm, value)?;
     let index = if position < 0 { length.checked_add_signed(position) } else { Some(position as u64) };
     Ok(index.filter(|&index| index < length))
 }
@@ -31,14 +37,14 @@ pub fn relative_index(vm: &mut Vm, value: Value, length: u64) -> Completion<Opti
 /// A position clamped to `0..=length`.
 #[inline]
 pub fn clamped(vm: &mut Vm, value: Value, length: usize) -> Completion<usize> {
-    Ok((value.to_integer_or_infinity(vm)? as usize).min(length))
+    Ok((to_integer(vm, value)?.max(0) as usize).min(length))
 }
 
 /// <https://tc39.es/ecma262/#sec-toindex>
 #[inline]
 pub fn to_index<M: Display>(vm: &mut Vm, value: Value, message: impl FnOnce(String) -> M) -> Completion<u64> {
-    let index = value.to_integer_or_infinity(vm)?;
-    if (0.0..=MAX_SAFE_INTEGER as f64).contains(&index) {
+    let index = to_integer(vm, value)?;
+    if (0..=MAX_SAFE_INTEGER as i64).contains(&index) {
         return Ok(index as u64);
     }
     let shown = vm.describe(value);

@@ -59,8 +59,8 @@ fn text_or_null(vm: &mut Vm, text: &str) -> Value {
 /// What `Error.prepareStackTrace` makes of these calls, if a program has defined it.
 pub fn prepared_stack(vm: &mut Vm, error: Gc<Object>, calls: Option<CallStack>) -> Completion<Option<Value>> {
     let Some(calls) = calls.filter(|_| !vm.state::<State>().is_preparing_stack) else { return Ok(None) };
-    let (constructor, key) = (vm.builtin(Builtin::Error), vm.key("prepareStackTrace"));
-    let Some(prepare) = constructor.get(vm, key)?.as_callable() else { return Ok(None) };
+    let constructor = vm.builtin(Builtin::Error);
+    let Some(prepare) = constructor.get(vm, vm.names.prepare_stack_trace)?.as_callable() else { return Ok(None) };
     let (sites, prototype) = (Array::new(vm), vm.builtin(Builtin::CallSitePrototype));
     for frame in calls.frames() {
         let object = Object::base_of::<CallSite>(vm, prototype);
@@ -80,11 +80,15 @@ pub fn capture_stack_trace(vm: &mut Vm, args: Args) -> Completion {
         return Err(vm.type_error(format!("Invalid argument {shown}")));
     };
     let calls = CallStack::capture(vm, args.get(1).downcast());
-    let stack = prepared_stack(vm, object, calls)?.or_else(|| Some(calls?.format(vm, object).into()));
-    object.define_or_throw(
-        vm,
-        vm.names.stack,
-        Property::data(stack.unwrap_or(Value::UNDEFINED), Attributes::HIDDEN),
-    )?;
+    let prepared = prepared_stack(vm, object, calls)?;
+    if let Some(error) = object.downcast::<ErrorObject>() {
+        let property = ErrorObject::stack_property(vm);
+        error.define_or_throw(vm, vm.names.stack, property)?;
+        error.set_calls(vm, calls);
+        prepared.inspect(|&stack| error.set_stack(vm, stack));
+    } else {
+        let stack = prepared.or_else(|| Some(calls?.format(vm, object).into())).unwrap_or(Value::UNDEFINED);
+        object.define_or_throw(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN))?;
+    }
     Ok(Value::UNDEFINED)
 }

@@ -1,10 +1,12 @@
 //! What the library keeps for each runtime.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
 use camshaft_runtime::*;
+use hashbrown::HashMap;
 
 use crate::date::LocalZone;
+use crate::json::Predictions;
 use crate::math::Random;
 use crate::protector::Verdicts;
 use crate::regexp::LastMatch;
@@ -15,6 +17,7 @@ pub struct State {
     shapes: [Option<Gc<Shape>>; CachedShape::COUNT],
     /// The arrays that are being joined, outermost first.
     pub joining: Vec<Gc<Object>>,
+    pub json_predictions: Option<Rc<Predictions>>,
     pub last_match: Option<LastMatch>,
     /// The symbols of `Symbol.for`, by their descriptions, which are atoms.
     pub symbol_registry: HashMap<Gc<JsString>, Gc<Symbol>>,
@@ -31,6 +34,7 @@ impl Trace for State {
         let State {
             shapes,
             joining,
+            json_predictions,
             last_match,
             symbol_registry,
             protectors: _,
@@ -40,6 +44,7 @@ impl Trace for State {
         } = self;
         shapes.trace(tracer);
         joining.trace(tracer);
+        json_predictions.iter().for_each(|predictions| predictions.trace(tracer));
         last_match.trace(tracer);
         symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
     }

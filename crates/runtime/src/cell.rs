@@ -54,6 +54,7 @@ macro_rules! cell {
         impl std::ops::Deref for $name {
             type Target = $crate::Object;
 
+            #[inline(always)]
             fn deref(&self) -> &$crate::Object {
                 &self.object
             }

@@ -100,6 +100,7 @@ impl Vm {
         self.feedback_vectors.iter().for_each(|vector| vector.prune(&self.shapes));
         self.allocation_sites.prune();
         self.megamorphic.clear();
+        self.copy_plans.clear();
         self.watchpoints.prune();
         self.regexps.prune();
         self.elementless_prototype.set(None);

@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 
-use camshaft_heap::{Gc, Trace, Tracer};
+use camshaft_heap::{Field, Gc, Trace, Tracer};
 
+use crate::object::Addition;
 use crate::stack::Activation;
 use crate::{
-    Array, Attributes, Builtin, CallStack, Completion, Function, JsString, Location, NativeFunction, Object, Property,
-    PropertyKey, StackFrame, StringBuilder, Throw, Unpacked, Value, Vm, cell,
+    Accessor, Args, Array, Attributes, Builtin, CallStack, Completion, Function, JsString, Location, Native,
+    NativeFunction, Object, Property, PropertyKey, StackFrame, StringBuilder, Throw, Unpacked, Value, Vm, cell, set,
 };
 
 /// How many calls the report of an uncaught exception shows.
@@ -41,7 +42,9 @@ impl ErrorKind {
 cell! {
     pub struct ErrorObject: Error extends Object {
         /// Where it was made.
-        pub calls: Option<CallStack>,
+        calls: Field<Option<CallStack>>,
+        /// `None` until it is first read or assigned.
+        stack: Field<Option<Value>>,
     }
 }
 
@@ -59,16 +62,56 @@ impl ErrorObject {
         calls: Option<CallStack>,
     ) -> Gc<ErrorObject> {
         let object = Object::base_of::<ErrorObject>(vm, prototype);
-        let error = vm.allocate(ErrorObject { object, calls });
-        error.put(vm, vm.names.stack, Property::data(Value::UNDEFINED, Attributes::HIDDEN));
+        let error = vm.allocate(ErrorObject { object, calls: Field::new(calls), stack: Field::new(None) });
+        let stack = ErrorObject::stack_property(vm);
+        error.add_named(vm, vm.names.stack, stack, Addition::Literal);
         if let Some(message) = message {
-            error.put(vm, vm.names.message, Property::data(message, Attributes::HIDDEN));
-        }
-        if let Some(calls) = calls {
-            let stack = calls.format(vm, error.as_object());
-            error.put(vm, vm.names.stack, Property::data(stack, Attributes::HIDDEN));
+            error.add_named(vm, vm.names.message, Property::data(message, Attributes::HIDDEN), Addition::Literal);
         }
         error
+    }
+
+    pub fn calls(&self) -> Option<CallStack> {
+        self.calls.get()
+    }
+
+    /// Starts the stack afresh.
+    pub fn set_calls(&self, vm: &mut Vm, calls: Option<CallStack>) {
+        set!(vm, self.calls, calls);
+        set!(vm, self.stack, None);
+    }
+
+    /// Few errors have their stack read, so its text is made only then, under the name and the message of that time.
+    pub fn stack(&self, vm: &mut Vm) -> Value {
+        self.stack.get().unwrap_or_else(|| {
+            let stack = self.calls().map_or(Value::UNDEFINED, |calls| calls.format(vm, self.as_object()).into());
+            self.set_stack(vm, stack);
+            stack
+        })
+    }
+
+    pub fn set_stack(&self, vm: &mut Vm, stack: Value) {
+        set!(vm, self.stack, Some(stack));
+    }
+
+    pub fn stack_property(vm: &mut Vm) -> Property {
+        Property::accessor(vm.stack_accessor(), Attributes::CONFIGURABLE)
+    }
+
+    pub(crate) fn new_stack_accessor(vm: &mut Vm) -> Gc<Accessor> {
+        /// The receiver, or the nearest error that it inherits from.
+        fn holder(vm: &Vm, args: Args) -> Option<Gc<ErrorObject>> {
+            std::iter::successors(args.this().as_object(), |each| each.prototype(vm)).find_map(|each| each.downcast())
+        }
+        static HALVES: [Native; 2] = [
+            Native::new("", 0, |vm, args| Ok(holder(vm, args).map_or(Value::UNDEFINED, |error| error.stack(vm)))),
+            Native::new("", 1, |vm, args| {
+                holder(vm, args).inspect(|error| error.set_stack(vm, args.get(0)));
+                Ok(Value::UNDEFINED)
+            }),
+        ];
+        let [getter, setter] = HALVES.each_ref().map(|native| Some(NativeFunction::new(vm, native, None).as_object()));
+        Accessor::new(vm, getter, setter)
     }
 }
 
@@ -147,7 +190,7 @@ impl Vm {
         };
         let thrown = std::mem::take(&mut self.thrown);
         // An error that is thrown again by a job, or for a rejection, is shown where it was made.
-        let stack: Vec<StackFrame> = match value.and_then(|value| value.downcast::<ErrorObject>()?.calls) {
+        let stack: Vec<StackFrame> = match value.and_then(|value| value.downcast::<ErrorObject>()?.calls()) {
             Some(calls) if thrown.activations.is_empty() => calls.frames().take(REPORTED_CALLS).collect(),
             _ => thrown.activations.iter().map(Activation::describe).collect(),
         };
@@ -194,11 +237,15 @@ impl Vm {
         self.range_error("Maximum call stack size exceeded")
     }
 
-    /// An own or inherited data property, found without running any JavaScript.
+    /// An own or inherited data property, or an error's stack, found without running any JavaScript.
     pub fn peek(&mut self, mut object: Gc<Object>, key: PropertyKey) -> Option<Value> {
         loop {
             match object.stored_property(self, key) {
-                Some(property) => return property.as_data(),
+                Some(property) => {
+                    let is_stack = key == self.names.stack && property.as_accessor() == Some(self.stack_accessor());
+                    let error = object.downcast::<ErrorObject>().filter(|_| is_stack);
+                    return error.map(|error| error.stack(self)).or(property.as_data());
+                }
                 None => object = object.prototype(self)?,
             }
         }

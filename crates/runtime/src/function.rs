@@ -180,7 +180,7 @@ pub type NativeStep = fn(&mut Vm, Gc<Object>) -> Option<Completion<Option<Value>
 pub struct Native {
     pub name: &'static str,
     pub length: u8,
-    pub(crate) function: NativeFn,
+    pub function: NativeFn,
     pub(crate) step: Option<NativeStep>,
     intrinsic: Intrinsic,
     is_constructor: bool,

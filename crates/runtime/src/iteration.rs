@@ -3,7 +3,7 @@
 use camshaft_heap::Gc;
 
 use crate::realm::ShapeKind;
-use crate::{Array, Builtin, Completion, ElementsKind, List, Object, Store, Throw, Value, Vm, cell, traced};
+use crate::{Array, Builtin, Completion, List, Object, Store, Throw, Value, Vm, cell, traced};
 
 /// <https://tc39.es/ecma262/#sec-createiterresultobject>
 #[inline]
@@ -59,6 +59,16 @@ impl Iterable {
 
     /// Visits each value. If `visit` throws, the iterator is closed.
     pub fn for_each(self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Completion<()>) -> Completion<()> {
+        if let Some(array) = self.as_array(vm) {
+            let mut index = 0;
+            while index < array.length() {
+                vm.poll_interrupt()?;
+                let value = array.get(vm, index)?;
+                index += 1;
+                visit(vm, value).map_err(|throw| abandon_array(vm, array, index, throw))?;
+            }
+            return Ok(());
+        }
         let iterator = self.start(vm)?;
         while let Some(value) = iterator.step_value(vm)? {
             visit(vm, value).map_err(|throw| iterator.abandon(vm, throw))?;
@@ -84,12 +94,24 @@ impl Iterable {
         })
     }
 
+    /// The array, if the built-in iterator would read it. That iterator then need not be made.
+    #[inline]
+    fn as_array(self, vm: &mut Vm) -> Option<Gc<Array>> {
+        self.value.downcast().filter(|_| {
+            self.method == vm.builtin(Builtin::ArrayValues)
+                && vm.is_pristine(Builtin::ArrayIteratorPrototype, vm.names.next)
+        })
+    }
+
     /// The array and its elements, if iterating would only read those in order.
     fn as_dense(self, vm: &mut Vm) -> Option<(Gc<Array>, Gc<Store>)> {
-        let array = self.value.downcast::<Array>()?;
-        let is_usual = self.method == vm.builtin(Builtin::ArrayValues)
-            && vm.is_pristine(Builtin::ArrayIteratorPrototype, vm.names.next);
-        Some((array, array.dense(vm).filter(|_| is_usual)?))
+        let array = self.as_array(vm)?;
+        Some((array, array.dense(vm)?))
+    }
+
+    /// The same, if the array has no holes.
+    pub fn as_packed(self, vm: &mut Vm) -> Option<Gc<Array>> {
+        self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_packed(vm))
     }
 
     /// Hands each value to `take`, which runs no JavaScript.
@@ -106,8 +128,7 @@ impl Iterable {
 
     /// Adds the values to an array literal.
     pub(crate) fn append_to(self, vm: &mut Vm, target: Gc<Array>) -> Completion<()> {
-        if let Some((array, _)) = self.as_dense(vm)
-            && matches!(array.elements_kind(vm), ElementsKind::Dense { holey: false, .. })
+        if let Some(array) = self.as_packed(vm)
             && target.dense(vm).is_some()
             && target.extend_dense(vm, &array, 0..array.length() as usize)
         {
@@ -116,12 +137,35 @@ impl Iterable {
         self.drain(vm, |vm, value| target.push(vm, value))
     }
 
+    pub fn to_array(self, vm: &mut Vm) -> Completion<Gc<Array>> {
+        let array = Array::new(vm);
+        self.append_to(vm, array).map(|()| array)
+    }
+
     /// <https://tc39.es/ecma262/#sec-iteratortolist>
     pub fn to_list(self, vm: &mut Vm) -> Completion<List> {
         let mut list = List::new();
         self.drain(vm, |vm, value| list.push(vm, value))?;
         Ok(list)
     }
+}
+
+/// Makes the iterator that would have reached `index`, since a `return` method that it inherits can see it.
+#[cold]
+fn abandon_array(vm: &mut Vm, array: Gc<Array>, index: u32, throw: Throw) -> Throw {
+    close_after(vm, throw, |vm| {
+        let iterator = vm.builtin(Builtin::ArrayValuesFrom).call(vm, array.into(), &[index.into()])?.to_object(vm)?;
+        IteratorRecord { iterator, next: Value::UNDEFINED }.close(vm)
+    })
+}
+
+/// The pending exception wins over any that `close` throws.
+fn close_after(vm: &mut Vm, throw: Throw, close: impl FnOnce(&mut Vm) -> Completion<()>) -> Throw {
+    let exception = vm.catch(throw).and_then(|exception| {
+        close(vm).or_else(|throw| vm.catch(throw).map(drop))?;
+        Ok(exception)
+    });
+    exception.map_or_else(|termination| termination, |exception| vm.throw(exception))
 }
 
 traced! {
@@ -167,14 +211,10 @@ impl IteratorRecord {
         Ok(())
     }
 
-    /// Closes the iterator because of the pending exception, which wins over any that closing throws.
+    /// Closes the iterator because of the pending exception.
     #[cold]
     pub fn abandon(self, vm: &mut Vm, throw: Throw) -> Throw {
-        let exception = vm.catch(throw).and_then(|exception| {
-            self.close(vm).or_else(|throw| vm.catch(throw).map(drop))?;
-            Ok(exception)
-        });
-        exception.map_or_else(|termination| termination, |exception| vm.throw(exception))
+        close_after(vm, throw, |vm| self.close(vm))
     }
 }
 

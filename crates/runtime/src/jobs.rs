@@ -32,8 +32,17 @@ pub(crate) struct Jobs {
 }
 
 impl Jobs {
+    #[inline]
     pub(crate) fn enqueue(&mut self, job: Job) {
         self.queue.push_back(job);
+    }
+
+    #[inline]
+    pub(crate) fn enqueue_reversed(&mut self, jobs: impl Iterator<Item = Job>) {
+        let start = self.queue.len();
+        jobs.for_each(|job| self.enqueue(job));
+        let end = self.queue.len();
+        (0..(end - start) / 2).for_each(|step| self.queue.swap(start + step, end - 1 - step));
     }
 
     pub(crate) fn note_rejection(&mut self, promise: Gc<Promise>) {
@@ -75,7 +84,7 @@ impl Vm {
             self.poll_interrupt()
                 .and_then(|()| match job {
                     Job::React(reaction, settlement) => reaction.run(self, settlement),
-                    Job::Follow { promise, thenable, then } => promise.run_executor(self, then, thenable),
+                    Job::Follow { promise, thenable, then } => promise.follow(self, thenable, then),
                 })
                 .map_err(|throw| match self.catch(throw) {
                     Ok(exception) => self.throw(exception),
@@ -91,6 +100,7 @@ impl Vm {
     }
 
     /// When the queue is empty, the finalizers that are due and then the asynchronous waits may fill it again.
+    #[inline]
     fn next_job(&mut self) -> Completion<Option<Job>> {
         loop {
             self.settle_waits()?;

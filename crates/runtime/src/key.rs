@@ -87,15 +87,18 @@ impl PropertyKey {
         self.0.as_smi().map(|index| index as u32)
     }
 
+    #[inline]
     pub fn as_name(self) -> Option<Gc<JsString>> {
         self.0.as_string()
     }
 
+    #[inline]
     pub fn as_symbol(self) -> Option<Gc<Symbol>> {
         self.0.downcast()
     }
 
     /// The string or symbol that a program sees.
+    #[inline]
     pub fn to_value(self, vm: &mut Vm) -> Value {
         self.as_index().map_or(self.0, |index| vm.number_to_string(index.into()).into())
     }
@@ -146,6 +149,7 @@ impl Vm {
         Chars::with_str(name, |chars| PropertyKey::from_chars(self, chars))
     }
 
+    #[inline]
     pub fn empty_string(&self) -> Gc<JsString> {
         self.names.empty.as_name().expect("the names are made first")
     }

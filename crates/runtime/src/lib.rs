@@ -82,7 +82,7 @@ pub use module::ModuleLoader;
 pub use names::Names;
 pub use object::{
     Accessor, Array, Attributes, Integrity, Keys, Object, PrimitiveWrapper, Property, PropertyDescriptor, Proxy,
-    StringWrapper, TypedArray,
+    Record, StringWrapper, TypedArray,
 };
 pub use options::{Filter, Listings, Options, Traces};
 pub use promise::{Capability, Continuation, Promise, Settlement};

@@ -353,9 +353,11 @@ impl Vm {
     /// Whether a built-in object still has the property that it was made with, so that a fast path can skip it.
     #[inline]
     pub fn is_pristine(&mut self, builtin: Builtin, key: PropertyKey) -> bool {
-        self.builtin(builtin)
-            .find_named(self, key)
-            .and_then(|place| place.cell())
-            .is_some_and(|cell| cell.is_pristine())
+        self.library_edits == 0
+            || self
+                .builtin(builtin)
+                .find_named(self, key)
+                .and_then(|place| place.cell())
+                .is_some_and(|cell| cell.is_pristine())
     }
 }

@@ -7,6 +7,13 @@ use crate::{Chars, JsString, Vm};
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-remainder>
 pub extern "C" fn modulo(a: f64, b: f64) -> f64 {
+    /// Adding this to a smaller number rounds that to an integer, and integers up to twice this are all exact.
+    const ROUNDER: f64 = (1u64 << 52) as f64;
+    let round = |number: f64| (number + ROUNDER) - ROUNDER;
+    if a > 0.0 && a < ROUNDER && b > 0.0 && b < ROUNDER && round(a) == a && round(b) == b {
+        let remainder = a - round(a / b) * b;
+        return remainder + f64::from_bits(b.to_bits() * u64::from(remainder < 0.0));
+    }
     match (a as u64, b as u64) {
         (x, y) if a > 0.0 && y != 0 && x.max(y) != u64::MAX && x as f64 == a && y as f64 == b => (x % y) as f64,
         _ => libm::fmod(a, b),
@@ -38,8 +45,41 @@ pub fn parse_power_of_two_digits(digits: impl Iterator<Item = u32>, radix: u32) 
     libm::scalbn(significand as f64, exponent)
 }
 
+/// The same as [`parse_decimal_prefix`], for a literal of up to 15 digits with no exponent. The digits and their scale
+/// are then exact, so one division rounds correctly.
+#[inline]
+pub fn parse_short_decimal<U: Copy + Into<u16>>(units: &[U]) -> Option<(f64, usize)> {
+    const SCALES: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let byte = |at: usize| units.get(at).map_or(0, |&unit| unit.into().min(0xFF) as u8);
+    let (start, mut digits) = (usize::from(byte(0) == b'-'), 0i64);
+    let mut read_digits = |mut at: usize| {
+        while byte(at).is_ascii_digit() {
+            digits = digits.wrapping_mul(10).wrapping_add((byte(at) - b'0').into());
+            at += 1;
+        }
+        at
+    };
+    let point = read_digits(start);
+    let (end, places) = if byte(point) == b'.' {
+        let end = read_digits(point + 1);
+        (end, end - point - 1)
+    } else {
+        (point, 0)
+    };
+    if !(1..SCALES.len()).contains(&(point - start + places)) || byte(end) | 0x20 == b'e' {
+        return None;
+    }
+    let magnitude = if places == 0 { digits as f64 } else { digits as f64 / SCALES[places] };
+    Some((if start == 0 { magnitude } else { -magnitude }, end))
+}
+
 /// The longest prefix that is a decimal literal or `Infinity`, with an optional sign: its value and its length.
 pub fn parse_decimal_prefix(chars: Chars) -> Option<(f64, usize)> {
+    if let Chars::Latin1(bytes) = chars
+        && let short @ Some(_) = parse_short_decimal(bytes)
+    {
+        return short;
+    }
     let is = |at: usize, any: &[u8]| chars.get(at).is_some_and(|unit| any.iter().any(|&each| unit == each.into()));
     let digits_from = |at: usize| (at..).find(|&at| !matches!(chars.get(at), Some(0x30..=0x39))).unwrap_or(at);
     let start = usize::from(is(0, b"+-"));
@@ -75,6 +115,12 @@ pub(crate) fn split_radix_prefix(chars: Chars<'_>) -> Option<(u32, Chars<'_>)> {
 
 /// <https://tc39.es/ecma262/#sec-stringtonumber>
 pub fn string_to_number(chars: Chars) -> f64 {
+    if let Chars::Latin1(bytes) = chars
+        && let Some((number, end)) = parse_short_decimal(bytes)
+        && end == bytes.len()
+    {
+        return number;
+    }
     let chars = chars.trim_start().trim_end();
     if chars.is_empty() {
         return 0.0;
@@ -90,19 +136,83 @@ pub fn string_to_number(chars: Chars) -> f64 {
     }
 }
 
-/// Gives the text of <https://tc39.es/ecma262/#sec-numeric-types-number-tostring> in radix 10 to `consume`.
-pub fn with_number_text<R>(number: f64, consume: impl FnOnce(Chars) -> R) -> R {
-    let Some(integer) = exact_i32(number) else {
-        return consume(Chars::Latin1(ryu_js::Buffer::new().format(number).as_bytes()));
-    };
-    let mut buffer = [b'-'; 11];
-    let (mut start, mut rest) = (buffer.len(), integer.unsigned_abs());
-    while start == buffer.len() || rest != 0 {
-        start -= 1;
-        buffer[start] = b'0' + (rest % 10) as u8;
-        rest /= 10;
+/// The text of a number, written from its last digit to its first.
+pub struct Digits {
+    bytes: [u8; 66],
+    start: usize,
+}
+
+impl Digits {
+    #[inline]
+    fn new() -> Digits {
+        Digits { bytes: [0; _], start: 66 }
     }
-    consume(Chars::Latin1(&buffer[start - usize::from(integer < 0)..]))
+
+    #[inline(always)]
+    fn prepend(&mut self, byte: u8) {
+        self.start -= 1;
+        self.bytes[self.start] = byte;
+    }
+
+    /// Writes the last digit, and gives what is left.
+    #[inline(always)]
+    fn prepend_digit(&mut self, magnitude: u64, radix: u64) -> u64 {
+        self.prepend(b"0123456789abcdefghijklmnopqrstuvwxyz"[(magnitude % radix) as usize]);
+        magnitude / radix
+    }
+
+    /// Gives `consume` the text of an integer in `radix`, with a point before its last `places` digits, which are few.
+    #[inline(always)]
+    pub fn of<R>(
+        is_negative: bool,
+        mut magnitude: u64,
+        radix: u64,
+        places: usize,
+        consume: impl FnOnce(Chars) -> R,
+    ) -> R {
+        let mut digits = Digits::new();
+        if places > 0 {
+            (0..places).for_each(|_| magnitude = digits.prepend_digit(magnitude, radix));
+            digits.prepend(b'.');
+        }
+        magnitude = digits.prepend_digit(magnitude, radix);
+        while magnitude != 0 {
+            magnitude = digits.prepend_digit(magnitude, radix);
+        }
+        if is_negative {
+            digits.prepend(b'-');
+        }
+        consume(Chars::Latin1(&digits.bytes[digits.start..]))
+    }
+}
+
+/// The digits and the places of an integer, or of a number with a few decimals, such as a price. No two decimals of
+/// up to 15 digits are the same double, so one that gives the number back is the shortest.
+#[inline]
+fn as_short_decimal(number: f64) -> Option<(u64, usize)> {
+    const PLACES: usize = 4;
+    const SCALE: f64 = 10u32.pow(PLACES as u32) as f64;
+    let (magnitude, whole) = (number.abs(), number.abs() as i64);
+    if whole as f64 == magnitude && whole < 1 << 53 {
+        return Some((whole as u64, 0));
+    }
+    let (mut digits, mut places) = ((magnitude * SCALE + 0.5) as i64, PLACES);
+    if digits >= 10i64.pow(15) || digits as f64 / SCALE != magnitude {
+        return None;
+    }
+    while digits % 10 == 0 {
+        (digits, places) = (digits / 10, places - 1);
+    }
+    Some((digits as u64, places))
+}
+
+/// Gives the text of <https://tc39.es/ecma262/#sec-numeric-types-number-tostring> in radix 10 to `consume`.
+#[inline]
+pub fn with_number_text<R>(number: f64, consume: impl FnOnce(Chars) -> R) -> R {
+    match as_short_decimal(number) {
+        Some((digits, places)) => Digits::of(number < 0.0, digits, 10, places, consume),
+        None => consume(Chars::Latin1(ryu_js::Buffer::new().format(number).as_bytes())),
+    }
 }
 
 /// The strings of the first integers, which programs convert again and again as keys and labels.

@@ -11,7 +11,9 @@ use crate::{BigInt, BoundFunction, Builtin, Completion, Hint, Object, Unpacked, 
 /// <https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator>
 #[inline(always)]
 pub fn binary(vm: &mut Vm, op: BinaryOp, mut lhs: Value, mut rhs: Value) -> Completion {
-    if op == BinaryOp::Add {
+    if let (Some(a), Some(b)) = (lhs.downcast::<BigInt>(), rhs.downcast::<BigInt>()) {
+        return a.binary(vm, op, &b).map(Value::from);
+    } else if op == BinaryOp::Add {
         lhs = lhs.to_primitive(vm, Hint::Default)?;
         rhs = rhs.to_primitive(vm, Hint::Default)?;
         if lhs.as_string().is_some() || rhs.as_string().is_some() {
@@ -22,7 +24,7 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut lhs: Value, mut rhs: Value) -> Comp
     let (lhs, rhs) = (lhs.to_numeric(vm)?, rhs.to_numeric(vm)?);
     let (Some(a), Some(b)) = (lhs.as_number(), rhs.as_number()) else {
         return match (lhs.downcast::<BigInt>(), rhs.downcast::<BigInt>()) {
-            (Some(a), Some(b)) => a.binary(vm, op, &b).map(Value::from),
+            (Some(a), Some(b)) => a.long_binary(vm, op, &b).map(Value::from),
             _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
         };
     };

@@ -27,7 +27,7 @@ cell! {
     pub(crate) struct PendingReaction: PendingReaction {
         header: Header,
         reaction: Reaction,
-        next: Field<Option<Gc<PendingReaction>>>,
+        next: Option<Gc<PendingReaction>>,
     }
 }
 
@@ -51,6 +51,7 @@ impl Trace for Reaction {
 
 impl Reaction {
     /// <https://tc39.es/ecma262/#sec-newpromisereactionjob>
+    #[inline]
     pub(crate) fn run(self, vm: &mut Vm, mut settlement: Settlement) -> Completion<()> {
         match self {
             Reaction::Continue(continuation, data) => continuation(vm, data, settlement),
@@ -103,6 +104,17 @@ impl Promise {
         vm.allocate(Promise { object, contents: Field::new(Value::UNDEFINED) })
     }
 
+    /// A promise whose `then` is the built-in one, and would derive an intrinsic promise without running any code.
+    #[inline]
+    pub fn as_plain(vm: &mut Vm, value: Value) -> Option<Gc<Promise>> {
+        value.downcast::<Promise>().filter(|promise| {
+            promise.shape_id() == vm.realm_shape(ShapeKind::Promise).id()
+                && vm.is_pristine(Builtin::PromisePrototype, vm.names.then)
+                && vm.is_pristine(Builtin::PromisePrototype, vm.names.constructor)
+                && vm.is_pristine(Builtin::Promise, vm.names.symbol_species)
+        })
+    }
+
     /// <https://tc39.es/ecma262/#sec-promise-resolve>
     pub fn coerce(vm: &mut Vm, constructor: Gc<Object>, value: Value) -> Completion<Gc<Object>> {
         if let Some(promise) = value.downcast::<Promise>()
@@ -116,6 +128,7 @@ impl Promise {
     }
 
     /// `None` while it is pending.
+    #[inline]
     pub fn settlement(&self) -> Option<Settlement> {
         let (flags, result) = (self.flags(), self.contents.get());
         flags.has(Self::FULFILLED).then_some(Ok(result)).or(flags.has(Self::REJECTED).then_some(Err(result)))
@@ -131,14 +144,8 @@ impl Promise {
 
     /// Fulfills or rejects a pending promise.
     pub(crate) fn settle(&self, vm: &mut Vm, settlement: Settlement) {
-        let (mut newest, mut oldest) = (self.contents.get().downcast::<PendingReaction>(), None);
-        while let Some(pending) = newest {
-            newest = pending.next.get();
-            set!(vm, pending.next, oldest.replace(pending));
-        }
-        for pending in std::iter::successors(oldest, |pending| pending.next.get()) {
-            vm.jobs.enqueue(Job::React(pending.reaction, settlement));
-        }
+        let newest_first = std::iter::successors(self.contents.get().downcast::<PendingReaction>(), |each| each.next);
+        vm.jobs.enqueue_reversed(newest_first.map(|pending| Job::React(pending.reaction, settlement)));
         let (Ok(result) | Err(result)) = settlement;
         set!(vm, self.contents, result);
         self.flags().set(if settlement.is_ok() { Self::FULFILLED } else { Self::REJECTED });
@@ -166,6 +173,18 @@ impl Promise {
         }
         self.settle(vm, settlement);
         Ok(())
+    }
+
+    /// <https://tc39.es/ecma262/#sec-newpromiseresolvethenablejob>
+    pub(crate) fn follow(&self, vm: &mut Vm, thenable: Value, then: Gc<Object>) -> Completion<()> {
+        match Promise::as_plain(vm, thenable) {
+            Some(leader) if leader.get(vm, vm.names.then)? == then.into() => {
+                let derived = Capability { promise: self.as_object(), functions: None };
+                leader.react(vm, Reaction::Then { on_fulfilled: None, on_rejected: None, derived });
+                Ok(())
+            }
+            _ => self.run_executor(vm, then, thenable),
+        }
     }
 
     /// Calls a function with a new pair of resolving functions, and rejects with what it throws.
@@ -196,16 +215,18 @@ impl Promise {
         NATIVES.each_ref().map(|native| NativeFunction::new(vm, native, Some(shared.into())).as_object())
     }
 
+    #[inline(always)]
     fn react(&self, vm: &mut Vm, reaction: Reaction) {
         self.mark_handled();
         if let Some(settlement) = self.settlement() {
             return vm.jobs.enqueue(Job::React(reaction, settlement));
         }
         let (header, next) = (Header::new(CellType::PendingReaction, 0, 0), self.contents.get().downcast());
-        set!(vm, self.contents, vm.allocate(PendingReaction { header, reaction, next: Field::new(next) }).into());
+        set!(vm, self.contents, vm.allocate(PendingReaction { header, reaction, next }).into());
     }
 
     /// <https://tc39.es/ecma262/#sec-performpromisethen>
+    #[inline]
     pub fn then(&self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, derived: Capability) {
         let (on_fulfilled, on_rejected) = (on_fulfilled.as_callable(), on_rejected.as_callable());
         self.react(vm, Reaction::Then { on_fulfilled, on_rejected, derived });
@@ -228,7 +249,15 @@ traced! {
 
 impl Capability {
     /// <https://tc39.es/ecma262/#sec-newpromisecapability>
+    #[inline]
     pub fn new(vm: &mut Vm, constructor: Value) -> Completion<Capability> {
+        if constructor == vm.builtin(Builtin::Promise).into() {
+            return Ok(Capability { promise: Promise::new(vm).as_object(), functions: None });
+        }
+        Capability::construct(vm, constructor)
+    }
+
+    fn construct(vm: &mut Vm, constructor: Value) -> Completion<Capability> {
         static EXECUTOR: Native = Native::new("", 2, |vm, args| {
             let functions = args.captured::<Store>();
             if functions.iter(0..2).flatten().any(|function| !function.is_undefined()) {
@@ -237,9 +266,6 @@ impl Capability {
             (0..2).for_each(|index| functions.set(&mut vm.heap, index, args.get(index)));
             Ok(Value::UNDEFINED)
         });
-        if constructor == vm.builtin(Builtin::Promise).into() {
-            return Ok(Capability { promise: Promise::new(vm).as_object(), functions: None });
-        }
         let Some(constructor) = constructor.as_object().filter(|object| object.is_constructor()) else {
             let shown = vm.describe_quoted(constructor);
             return Err(vm.type_error(format!("{shown} is not a constructor")));
@@ -264,6 +290,7 @@ impl Capability {
     }
 
     /// Unless [`Capability::functions`] has been called, this may be called only once.
+    #[inline]
     pub fn complete(self, vm: &mut Vm, settlement: Settlement) -> Completion<()> {
         match (self.functions, settlement) {
             (None, _) => self.intrinsic().complete(vm, settlement),

@@ -9,8 +9,8 @@ use crate::feedback::FeedbackVector;
 use crate::shape::{Shape, Traits};
 use crate::stack::Frame;
 use crate::{
-    Attributes, BoundFunction, Builtin, Bytes, Completion, Function, NativeFunction, Object, Proxy, RegExp, Scope,
-    Store, Vm, cell, set, traced,
+    Accessor, Attributes, BoundFunction, Builtin, Bytes, Completion, ErrorObject, Function, NativeFunction, Object,
+    Proxy, RegExp, Scope, Store, Vm, cell, set, traced,
 };
 
 traced! {
@@ -73,6 +73,7 @@ pub(crate) enum ShapeKind {
     GeneratorFunction,
     AsyncFunction,
     AsyncGeneratorFunction,
+    EmptyObject,
     IteratorResult,
     Promise,
     SloppyArguments,
@@ -97,6 +98,7 @@ cell! {
         array_shapes: [[Field<Option<Gc<Shape>>>; 2]; 3],
         /// A watched object with the scripts' `let`, `const` and `class` bindings.
         lexicals: Field<Option<Gc<Object>>>,
+        stack_accessor: Field<Option<Gc<Accessor>>>,
     }
 }
 
@@ -108,6 +110,7 @@ impl Realm {
             shapes: [const { Field::new(None) }; _],
             array_shapes: [const { [const { Field::new(None) }; _] }; _],
             lexicals: Field::new(None),
+            stack_accessor: Field::new(None),
         })
     }
 }
@@ -216,6 +219,11 @@ impl Vm {
         })
     }
 
+    /// The getter and setter that every error has as its `stack`.
+    pub(crate) fn stack_accessor(&mut self) -> Gc<Accessor> {
+        self.on_first_touch(|realm| &realm.stack_accessor, ErrorObject::new_stack_accessor)
+    }
+
     /// The shape of an ordinary array of a dense kind.
     #[inline]
     pub fn array_shape(&mut self, kind: ElementsKind) -> Gc<Shape> {
@@ -239,6 +247,10 @@ impl Vm {
                 ShapeKind::GeneratorFunction => function_shape(vm, Builtin::GeneratorFunctionPrototype),
                 ShapeKind::AsyncFunction => function_shape(vm, Builtin::AsyncFunctionPrototype),
                 ShapeKind::AsyncGeneratorFunction => function_shape(vm, Builtin::AsyncGeneratorFunctionPrototype),
+                ShapeKind::EmptyObject => {
+                    let prototype = vm.builtin(Builtin::ObjectPrototype);
+                    Shape::root(vm, Some(prototype), CellType::Object, Object::DEFAULT_INLINE_SLOTS)
+                }
                 ShapeKind::IteratorResult => {
                     let (prototype, keys) = (vm.builtin(Builtin::ObjectPrototype), [vm.names.value, vm.names.done]);
                     let shape = Shape::root(vm, Some(prototype), CellType::Object, 2).with_keys(vm, keys);

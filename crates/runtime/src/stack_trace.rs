@@ -50,13 +50,14 @@ impl CallStack {
     /// As many calls as `Error.stackTraceLimit` says, or `None` if that is not a number. If there is a function `below`,
     /// its innermost call and all that came after it are left out.
     pub fn capture(vm: &mut Vm, below: Option<Gc<Function>>) -> Option<CallStack> {
+        const USUAL_LIMIT: usize = 10;
         let error = vm.builtin(Builtin::Error);
         let limit = vm.peek(error, vm.names.stack_trace_limit)?.as_number()?;
         let mut activations = vm.visible_activations();
         if let Some(function) = below {
             activations.find(|activation| activation.code == function.code);
         }
-        let mut calls = List::new();
+        let mut calls = List::with_capacity(vm, 3 * (limit as usize).min(USUAL_LIMIT));
         for Activation { code, offset, is_construct } in activations.take(limit as usize) {
             [code.into(), offset.into(), is_construct.into()].into_iter().for_each(|part: Value| calls.push(vm, part));
         }
@@ -72,7 +73,7 @@ impl CallStack {
 
     /// The text of an error's `stack`.
     pub fn format(self, vm: &mut Vm, error: Gc<Object>) -> Gc<JsString> {
-        let default_name = vm.intern_str("Error");
+        let default_name = vm.literal("Error");
         let mut text = vm.name_and_message(error, Some(default_name));
         self.frames().for_each(|frame| text.push_str(&format!("\n    {frame}")));
         JsString::new(vm, text.chars())

@@ -35,6 +35,7 @@ impl Store {
         Store::new(vm, Heap::rounded_size(VALUES as usize + 8 * capacity) / 8 - 1)
     }
 
+    #[inline]
     pub fn from_values(vm: &mut Vm, values: &[Value]) -> Gc<Store> {
         let store = Store::new(vm, values.len());
         store.cells().iter().zip(values).for_each(|(cell, &value)| cell.set(Some(value)));
@@ -100,6 +101,7 @@ impl Store {
         }
     }
 
+    #[inline]
     pub fn clear(&self, range: Range<usize>) {
         self.cells()[range].iter().for_each(|cell| cell.set(None));
     }
@@ -118,24 +120,34 @@ impl Store {
         self.cells()[range].iter().for_each(|cell| cell.set(cell.get().map(Value::boxed_as_double)));
     }
 
-    /// Drops the first value in constant time, by moving the header over it. This pointer to the store is then stale.
-    pub(crate) fn trim_first(&self) -> Gc<Store> {
+    /// How many values could be put before the first by [`Store::move_start`].
+    pub(crate) fn headroom(&self) -> usize {
+        ((self.gc().address() - self.cell_start().address()) / 8).saturating_sub(1)
+    }
+
+    /// Drops the first `count` values by moving the header over them, or if it is negative adds that many holes before
+    /// them. This pointer to the store is then stale.
+    pub(crate) fn move_start(&self, count: isize) -> Gc<Store> {
+        assert!(count != 0 && (-(self.headroom() as isize)..=self.capacity() as isize).contains(&count));
         let header = &self.header;
-        let (capacity, flags, gc) = (header.word.get() - 1, header.flags.get() | TRIMMED, header.gc.get());
-        let (start, moved) = (self.cell_start(), self.gc().address() + 8);
+        let (capacity, flags, gc) =
+            ((self.capacity() as isize - count) as u32, header.flags.get() | TRIMMED, header.gc.get());
+        let (start, moved) = (self.cell_start(), self.gc().address().wrapping_add_signed(8 * count));
         let distance = ((moved - start.address()) / 8) as u32;
         let write = |address: usize, header: Header| {
             // The barrier may have remembered this word as a slot, so it must not look like a pointer.
             header.extra.set(u8::MAX);
             header.gc.set(gc);
-            // SAFETY: the address is the cell's start, the old header or the first value.
+            // SAFETY: the address is within the cell, and no later than the last value that is dropped.
             unsafe { std::ptr::with_exposed_provenance_mut::<Header>(address).write(header) };
         };
         write(start.address(), Header::new(CellType::TrimmedStore, distance, 0));
         write(moved - 8, Header::new(CellType::TrimmedStore, distance, 0));
         write(moved, Header::new(CellType::Store, capacity, flags));
         // SAFETY: a store's header was just written there.
-        unsafe { Gc::from_address(moved) }
+        let store: Gc<Store> = unsafe { Gc::from_address(moved) };
+        store.clear(0..count.min(0).unsigned_abs());
+        store
     }
 
     /// What the collector marks for this store.
@@ -170,7 +182,7 @@ pub(crate) struct TrimmedStore(Header);
 impl Trace for TrimmedStore {
     fn trace(&self, tracer: &mut Tracer) {
         let start = std::ptr::from_ref(self).addr();
-        // SAFETY: `trim_first` wrote the distance.
+        // SAFETY: `move_start` wrote the distance.
         tracer.visit(unsafe { Gc::from_address(start + 8 * self.0.word.get() as usize) }, !start.is_multiple_of(16));
     }
 }
@@ -229,11 +241,18 @@ impl List {
         self.length += 1;
     }
 
+    #[inline]
     pub fn pop(&mut self) -> Option<Value> {
         let value = *self.last()?;
         self.length -= 1;
         self.store?.clear(self.length..self.length + 1);
         Some(value)
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.store.inspect(|store| store.clear(length..self.length));
+        self.length = length;
     }
 
     pub fn set(&mut self, vm: &mut Vm, index: usize, value: Value) {

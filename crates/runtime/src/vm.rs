@@ -16,6 +16,7 @@ use crate::interrupt::Interrupts;
 use crate::jobs::Jobs;
 use crate::module::Modules;
 use crate::number::IntegerStrings;
+use crate::object::CopyPlans;
 use crate::realm::{Realm, Realms, Roots};
 use crate::regexp::RegExpState;
 use crate::shape::ShapeTable;
@@ -46,6 +47,7 @@ pub struct Vm {
     pub(crate) watchpoints: Watchpoints,
     pub(crate) megamorphic: MegamorphicCaches,
     pub(crate) allocation_sites: AllocationSites,
+    pub(crate) copy_plans: CopyPlans,
     /// Held weakly, so that a full collection can prune their caches.
     pub(crate) feedback_vectors: Vec<Gc<FeedbackVector>>,
     pub(crate) regexps: RegExpState,
@@ -93,6 +95,7 @@ impl Vm {
             watchpoints: Watchpoints::default(),
             megamorphic: MegamorphicCaches::default(),
             allocation_sites: AllocationSites::default(),
+            copy_plans: CopyPlans::default(),
             feedback_vectors: Vec::new(),
             regexps: RegExpState::default(),
             weak: WeakState::default(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use camshaft_runtime::*;
 
 use super::is_array;
-use crate::construction::{NOT_A_SPECIES, coercible_receiver, to_species};
+use crate::construction::{NOT_A_SPECIES, coercible_receiver, get_species, to_species};
 use crate::protector::Protector;
 
 /// A dense array and its elements, if it has the usual prototype and no named properties.
@@ -30,7 +30,7 @@ impl ArrayLike {
         Ok(ArrayLike { object, length: object.length_of_array_like(vm)? })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn receiver(vm: &mut Vm, args: Args) -> Completion<ArrayLike> {
         let object = coercible_receiver(vm, args, "Array")?.to_object(vm)?;
         ArrayLike::new(vm, object)
@@ -70,13 +70,17 @@ impl ArrayLike {
     #[inline]
     pub fn get(self, vm: &mut Vm, index: u64) -> Completion {
         let key = ArrayLike::key(vm, index)?;
-        self.object.get(vm, key)
+        self.object.direct_element(vm, index as usize).map_or_else(|| self.object.get(vm, key), Ok)
     }
 
     /// The element, or `None` for a hole.
+    #[inline]
     pub fn get_present(self, vm: &mut Vm, index: u64) -> Completion<Option<Value>> {
         let key = ArrayLike::key(vm, index)?;
-        self.object.has_property(vm, key)?.then(|| self.object.get(vm, key)).transpose()
+        match self.object.direct_element(vm, index as usize) {
+            None => self.object.has_property(vm, key)?.then(|| self.object.get(vm, key)).transpose(),
+            element => Ok(element),
+        }
     }
 
     /// Assigns the element, or for `None` deletes it.
@@ -88,9 +92,20 @@ impl ArrayLike {
         }
     }
 
+    #[inline]
     pub fn define(self, vm: &mut Vm, index: u64, value: Value) -> Completion<()> {
         let key = ArrayLike::key(vm, index)?;
-        self.object.create_data_property(vm, key, value)
+        match self.object.downcast::<Array>() {
+            Some(array) if index == array.length().into() && array.is_packed(vm) => array.push(vm, value),
+            _ => self.object.create_data_property(vm, key, value)?,
+        }
+        Ok(())
+    }
+
+    /// A new array with the same elements, if this one is packed and still has the length that was read.
+    pub fn copy_packed(self, vm: &mut Vm) -> Option<Gc<Array>> {
+        let (array, _) = self.dense(vm).filter(|(array, _)| array.is_packed(vm))?;
+        Some(array.slice_dense(vm, 0..self.length as usize))
     }
 
     pub fn set_length(self, vm: &mut Vm, length: u64) -> Completion<()> {
@@ -154,7 +169,7 @@ pub fn species(vm: &mut Vm, original: Gc<Object>) -> Completion<Option<Gc<Object
         {
             Value::UNDEFINED
         }
-        Some(constructor) => constructor.get(vm, vm.names.symbol_species)?,
+        Some(constructor) => get_species(vm, constructor)?,
         None if constructor.is_undefined() => constructor,
         None => return Err(vm.type_error(NOT_A_SPECIES)),
     };

@@ -80,7 +80,7 @@ fn from(vm: &mut Vm, args: Args) -> Completion {
         let object = match constructor {
             Some(constructor) => constructor.construct(vm, &[], constructor)?,
             None if mapper.0.is_some() => Array::new(vm).as_object(),
-            None => return iterable.to_list(vm).map(|values| Array::from_values(vm, &values).into()),
+            None => return iterable.to_array(vm).map(Value::from),
         };
         result = ArrayLike { object, length: 0 };
         iterable.for_each(vm, |vm, value| {

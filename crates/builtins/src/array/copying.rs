@@ -144,6 +144,10 @@ fn read_all(vm: &mut Vm, array: ArrayLike, indices: impl Iterator<Item = u64>) -
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.toreversed>
 pub fn to_reversed(vm: &mut Vm, array: ArrayLike, _: Args) -> Completion {
+    if let Some(copy) = array.copy_packed(vm) {
+        copy.reverse_dense(vm);
+        return Ok(copy.into());
+    }
     let values = read_all(vm, array, (0..array.length).rev())?;
     Ok(Array::from_values(vm, &values).into())
 }
@@ -168,6 +172,11 @@ pub fn spliced_range(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion<(R
 }
 
 fn copy_replacing(vm: &mut Vm, array: ArrayLike, range: Range<u64>, items: &[Value], length: u64) -> Completion {
+    if let Some(copy) = array.copy_packed(vm)
+        && copy.splice_dense(vm, in_memory(range.clone()), items)
+    {
+        return Ok(copy.into());
+    }
     let mut values = List::new();
     array_length(vm, length)?;
     array.read_into(vm, &mut values, 0..range.start)?;

@@ -1,40 +1,64 @@
 //! The methods that look for an element, which arrays and typed arrays share.
 
+use std::ops::Range;
+
 use camshaft_runtime::*;
 
 use super::ArrayLike;
-use crate::position::{relative, relative_index};
+use crate::position::{in_memory, relative, relative_index};
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.at>
 pub fn at(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
     relative_index(vm, args.get(0), array.length)?.map_or(Ok(Value::UNDEFINED), |index| array.get(vm, index))
 }
 
-/// The first of `indices` whose element is strictly equal to `wanted`.
-fn find(
-    vm: &mut Vm,
-    array: ArrayLike,
-    mut indices: impl Iterator<Item = u64>,
-    wanted: Value,
-) -> Completion<Option<u64>> {
-    if let Some((_, store)) = array.dense(vm) {
-        let element = |index: u64| store.get(index as usize);
-        return Ok(match wanted.unpack() {
-            Unpacked::Number(number) => {
-                indices.find(|&index| element(index).and_then(Value::as_number) == Some(number))
-            }
-            Unpacked::String(_) | Unpacked::BigInt(_) => {
-                indices.find(|&index| element(index).is_some_and(|each| each.strict_equals(vm, wanted)))
-            }
-            _ => indices.find(|&index| element(index) == Some(wanted)),
-        });
+#[derive(Clone, Copy, PartialEq)]
+enum Occurrence {
+    First,
+    Last,
+}
+
+impl Occurrence {
+    #[inline(always)]
+    fn among<I: DoubleEndedIterator + ExactSizeIterator>(
+        self,
+        mut items: I,
+        test: impl FnMut(I::Item) -> bool,
+    ) -> Option<usize> {
+        if self == Occurrence::First { items.position(test) } else { items.rposition(test) }
     }
-    for index in indices {
-        if array.get_present(vm, index)?.is_some_and(|each| each.strict_equals(vm, wanted)) {
-            return Ok(Some(index));
+}
+
+/// The index in `range` of an element that is strictly equal to `wanted`.
+#[inline(always)]
+fn find(vm: &mut Vm, array: ArrayLike, range: Range<u64>, wanted: Value, which: Occurrence) -> Completion<Option<u64>> {
+    let offset = if let Some((dense, store)) = array.dense(vm) {
+        let elements = store.iter(in_memory(range.clone()));
+        match wanted.unpack() {
+            Unpacked::Number(_) if wanted.as_smi().is_some() && dense.holds_only_smis(vm) => {
+                which.among(elements, |each| each == Some(wanted))
+            }
+            Unpacked::Number(number) => which.among(elements, |each| each.and_then(Value::as_number) == Some(number)),
+            Unpacked::String(text) => {
+                which.among(elements, |each| each.and_then(Value::as_string).is_some_and(|each| text.equals(vm, &each)))
+            }
+            Unpacked::BigInt(_) => {
+                which.among(elements, |each| each.is_some_and(|each| each.strict_equals(vm, wanted)))
+            }
+            _ => which.among(elements, |each| each == Some(wanted)),
         }
-    }
-    Ok(None)
+    } else if let Some((typed, number)) = array.object.downcast::<TypedArray>().zip(wanted.as_number()) {
+        which.among(in_memory(range.clone()), |index| typed.get_number(index) == Some(number))
+    } else {
+        for step in 0..range.end - range.start {
+            let index = if which == Occurrence::First { range.start + step } else { range.end - 1 - step };
+            if array.get_present(vm, index)?.is_some_and(|each| each.strict_equals(vm, wanted)) {
+                return Ok(Some(index));
+            }
+        }
+        None
+    };
+    Ok(offset.map(|offset| range.start + offset as u64))
 }
 
 fn first_index(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion<u64> {
@@ -45,8 +69,11 @@ fn first_index(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion<u64> {
 pub fn includes(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
     let (wanted, indices) = (args.get(0), first_index(vm, array, args)?..array.length);
     // Only these two can be included and yet have no index.
-    if array.dense(vm).is_some() && !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan) {
-        return Ok(find(vm, array, indices, wanted)?.is_some().into());
+    if (array.dense(vm).is_some() || array.object.cell_type() == CellType::TypedArray)
+        && !wanted.is_undefined()
+        && !wanted.as_number().is_some_and(f64::is_nan)
+    {
+        return Ok(find(vm, array, indices, wanted, Occurrence::First)?.is_some().into());
     }
     for index in indices {
         if array.get(vm, index)?.same_value_zero(vm, wanted) {
@@ -59,7 +86,7 @@ pub fn includes(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-array.prototype.indexof>
 pub fn index_of(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
     let start = first_index(vm, array, args)?;
-    Ok(find(vm, array, start..array.length, args.get(0))?.map_or(Value::smi(-1), Value::from))
+    Ok(find(vm, array, start..array.length, args.get(0), Occurrence::First)?.map_or(Value::smi(-1), Value::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.lastindexof>
@@ -69,5 +96,5 @@ pub fn last_index_of(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
         let last = args.get(1).to_integer_or_infinity(vm)?;
         end = end.min((last + if last < 0.0 { end as f64 + 1.0 } else { 1.0 }) as u64);
     }
-    Ok(find(vm, array, (0..end).rev(), args.get(0))?.map_or(Value::smi(-1), Value::from))
+    Ok(find(vm, array, 0..end, args.get(0), Occurrence::Last)?.map_or(Value::smi(-1), Value::from))
 }

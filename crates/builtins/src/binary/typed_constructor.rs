@@ -62,6 +62,7 @@ pub fn element_bytes(array: &TypedArray, range: Range<usize>) -> &[Cell<u8>] {
 }
 
 /// `undefined` if the index is out of range.
+#[inline]
 pub fn element(vm: &mut Vm, array: &TypedArray, index: usize) -> Value {
     array.get_element(vm, index).unwrap_or(Value::UNDEFINED)
 }
@@ -100,7 +101,11 @@ pub fn species(vm: &mut Vm, original: Gc<TypedArray>) -> Completion<Gc<Object>> 
 
 /// <https://tc39.es/ecma262/#typedarray-species-create>
 pub fn create_of_species(vm: &mut Vm, original: Gc<TypedArray>, length: usize) -> Completion<Gc<TypedArray>> {
-    let constructor = species(vm, original)?;
+    let (constructor, kind) = (species(vm, original)?, original.kind());
+    if constructor == vm.builtin(describe(kind).constructor) {
+        let prototype = vm.builtin(describe(kind).prototype);
+        return allocate(vm, prototype, kind, length as u64);
+    }
     let array = construct_with(vm, constructor, length as u64)?;
     require_same_content(vm, original.kind(), array.kind()).map(|()| array)
 }
@@ -152,7 +157,7 @@ pub fn fill_from(vm: &mut Vm, target: Gc<TypedArray>, values: &[Value]) -> Compl
 /// What iterating a value gives, or else the value itself.
 fn to_source(vm: &mut Vm, value: Value) -> Completion<ArrayLike> {
     let object = match Iterable::find(vm, value)? {
-        Some(iterable) => iterable.to_list(vm).map(|values| Array::from_values(vm, &values).as_object())?,
+        Some(iterable) => iterable.to_array(vm)?.as_object(),
         None => value.to_object(vm)?,
     };
     ArrayLike::new(vm, object)

@@ -11,7 +11,7 @@ use crate::array::iterator::{self, Yields};
 use crate::array::{ArrayLike, join, searching};
 use crate::definitions::{getter, shared_function};
 use crate::position::{in_memory, relative, relative_range};
-use crate::sort::{merge_sort, to_comparator};
+use crate::sort::{is_ordered_by, merge_sort, to_comparator};
 
 /// Makes a method of one that takes its receiver as a typed array.
 macro_rules! typed {
@@ -115,7 +115,7 @@ fn tag(vm: &mut Vm, args: Args) -> Completion {
     Ok(args
         .this()
         .downcast::<TypedArray>()
-        .map_or(Value::UNDEFINED, |array| vm.intern_str(describe(array.kind()).name).into()))
+        .map_or(Value::UNDEFINED, |array| vm.literal(describe(array.kind()).name).into()))
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.copywithin>
@@ -151,10 +151,7 @@ fn fill(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse>
 fn reverse(_: &mut Vm, array: Gc<TypedArray>, _: Args) -> Completion {
-    let elements = array.bytes().chunks_exact(array.kind().size().into());
-    for (low, high) in elements.clone().zip(elements.rev()).take(array.length() / 2) {
-        low.iter().zip(high).for_each(|(a, b)| a.swap(b));
-    }
+    array.reverse();
     Ok(array.into())
 }
 
@@ -213,31 +210,33 @@ fn sort(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
                     if bigint.is_negative() { i128::from(word as i64) } else { word.into() }
                 })
                 .collect();
-            sort_as(vm, array, comparator, words, i128::cmp, |vm, word| BigInt::from_i128(vm, word).into())
+            sort_as(vm, array, comparator, words, |vm, word| BigInt::from_i128(vm, word).into())
         }
         _ => {
-            let numbers = (0..array.length()).filter_map(|index| element(vm, &array, index).as_number()).collect();
-            // A value's NaN is positive, so it goes last.
-            sort_as(vm, array, comparator, numbers, f64::total_cmp, |_, number| number.into())
+            // With the rest of a negative number's bits flipped, numbers are in the order of their bits as integers.
+            let flip = |bits: i64| bits ^ ((bits >> 63) as u64 >> 1) as i64;
+            let key = |number: f64| if number.is_nan() { i64::MAX } else { flip(number.to_bits() as i64) };
+            let keys = (0..array.length()).map(|index| array.get_number(index).map_or(0, key)).collect();
+            sort_as(vm, array, comparator, keys, |_, key| f64::from_bits(flip(key) as u64).into())
         }
     }
 }
 
 /// Sorts the elements, which `items` has in a form that the collector need not see, and writes them back.
-fn sort_as<T: Copy>(
+fn sort_as<T: Copy + Ord>(
     vm: &mut Vm,
     array: Gc<TypedArray>,
     comparator: Option<Gc<Object>>,
     mut items: Vec<T>,
-    order: impl Fn(&T, &T) -> std::cmp::Ordering,
+
     to_value: impl Fn(&mut Vm, T) -> Value,
 ) -> Completion {
     match comparator {
         Some(comparator) => merge_sort(&mut items, |a, b| {
             let pair = [to_value(vm, a), to_value(vm, b)];
-            Ok(comparator.call(vm, Value::UNDEFINED, &pair)?.to_number(vm)? < 0.0)
+            is_ordered_by(vm, comparator, pair)
         })?,
-        None => items.sort_unstable_by(order),
+        None => items.sort_unstable(),
     }
     for (index, item) in items.into_iter().enumerate() {
         let value = to_value(vm, item);

@@ -141,9 +141,8 @@ pub fn zip_keyed(vm: &mut Vm, args: Args) -> Completion {
     };
     Zip::create(vm, args, &STEP, |vm, zip, inputs, padding| {
         let mut keys = Keys::default();
-        crate::object::for_each_enumerable(
+        inputs.for_each_enumerable(
             vm,
-            inputs,
             |_| true,
             |vm, key, input| {
                 if input.is_undefined() {

@@ -1,8 +1,13 @@
 //! `JSON`.
 
+mod lexer;
 mod parse;
+mod prediction;
 mod revive;
+mod scan;
 mod stringify;
+
+pub use prediction::Predictions;
 
 use camshaft_runtime::*;
 

@@ -1,11 +1,11 @@
 //! `JSON.stringify`.
 
-use std::collections::HashSet;
-
 use camshaft_runtime::number::with_number_text;
 use camshaft_runtime::*;
+use hashbrown::HashSet;
 
 use super::RawJson;
+use super::scan::{Unit, is_special};
 use crate::array::{ArrayLike, is_array};
 use crate::position::clamped;
 use crate::string::{code_point_at, width};
@@ -17,7 +17,7 @@ struct Serializer {
     replacer: Option<Gc<Object>>,
     /// The only properties to write, if the replacer was an array.
     names: Option<Gc<Store>>,
-    gap: StringBuilder,
+    gap: Option<Gc<JsString>>,
     /// The containers that are being written.
     open: List,
     out: StringBuilder,
@@ -32,11 +32,15 @@ pub fn stringify(vm: &mut Vm, args: Args) -> Completion {
         serializer.names = Some(property_list(vm, list)?);
     }
     let space = unwrap(vm, args.get(2))?;
-    match space.unpack() {
-        Unpacked::Number(_) => serializer.gap.push_str(&" ".repeat(clamped(vm, space, MAX_GAP)?)),
-        Unpacked::String(text) => serializer.gap.push(text.chars(vm).slice(0..text.len().min(MAX_GAP))),
-        _ => {}
-    }
+    let gap = match space.unpack() {
+        Unpacked::Number(_) => {
+            let width = clamped(vm, space, MAX_GAP)?;
+            JsString::new(vm, Chars::Latin1(&[b' '; MAX_GAP][..width]))
+        }
+        Unpacked::String(text) => text.substring(vm, 0..text.len().min(MAX_GAP)),
+        _ => vm.empty_string(),
+    };
+    serializer.gap = (!gap.is_empty()).then_some(gap);
     let holder =
         if serializer.replacer.is_some() { super::holder_of(vm, args.get(0)).into() } else { Value::UNDEFINED };
     let Some(value) = serializer.prepare(vm, holder, vm.names.empty, args.get(0))? else { return Ok(Value::UNDEFINED) };
@@ -74,8 +78,11 @@ impl Serializer {
     /// What to write for a property, if anything.
     ///
     /// <https://tc39.es/ecma262/#sec-serializejsonproperty>
-    #[inline]
+    #[inline(always)]
     fn prepare(&self, vm: &mut Vm, holder: Value, key: PropertyKey, mut value: Value) -> Completion<Option<Value>> {
+        if self.replacer.is_none() && (value.as_cell().is_none() || value.as_string().is_some()) {
+            return Ok((!value.is_undefined()).then_some(value));
+        }
         if (value.as_object().is_some() || value.downcast::<BigInt>().is_some())
             && let Some(to_json) = value.get(vm, vm.names.to_json)?.as_callable()
         {
@@ -90,7 +97,7 @@ impl Serializer {
         if is_skipped { Ok(None) } else { unwrap(vm, value).map(Some) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, ascii: &[u8]) {
         self.out.push(Chars::Latin1(ascii));
     }
@@ -128,33 +135,34 @@ impl Serializer {
         let has_members = members(self, vm, object)?;
         self.open.pop();
         if has_members {
-            self.break_line();
+            self.break_line(vm);
         }
         self.push(&brackets[1..]);
         Ok(())
     }
 
-    #[inline]
-    fn break_line(&mut self) {
-        if !self.gap.chars().is_empty() {
+    #[inline(always)]
+    fn break_line(&mut self, vm: &mut Vm) {
+        if let Some(gap) = self.gap {
+            let gap = gap.chars(vm);
             self.push(b"\n");
-            self.open.iter().for_each(|_| self.out.push(self.gap.chars()));
+            self.open.iter().for_each(|_| self.out.push(gap));
         }
     }
 
-    #[inline]
-    fn start_member(&mut self, follows_another: bool) {
+    #[inline(always)]
+    fn start_member(&mut self, vm: &mut Vm, follows_another: bool) {
         if follows_another {
             self.push(b",");
         }
-        self.break_line();
+        self.break_line(vm);
     }
 
     /// <https://tc39.es/ecma262/#sec-serializejsonarray>
     fn elements(&mut self, vm: &mut Vm, object: Gc<Object>) -> Completion<bool> {
         let array = ArrayLike::new(vm, object)?;
         for index in 0..array.length {
-            self.start_member(index > 0);
+            self.start_member(vm, index > 0);
             let (key, value) = (PropertyKey::from_position(vm, index), array.get(vm, index)?);
             let value = self.prepare(vm, object.into(), key, value)?;
             self.write(vm, value.unwrap_or(Value::NULL))?;
@@ -165,30 +173,64 @@ impl Serializer {
     /// <https://tc39.es/ecma262/#sec-serializejsonobject>
     fn properties(&mut self, vm: &mut Vm, object: Gc<Object>) -> Completion<bool> {
         vm.poll_interrupt()?;
-        let (names, mut has_members) = (self.names.map_or_else(|| object.enumerable_own_names(vm), Ok)?, false);
-        for name in names.iter(0..names.capacity()).filter_map(|name| name?.as_string()) {
-            let key = PropertyKey::from_string(vm, name);
-            let value = object.get(vm, key)?;
-            if let Some(value) = self.prepare(vm, object.into(), key, value)? {
-                self.start_member(std::mem::replace(&mut has_members, true));
-                self.quote(name.chars(vm));
-                self.push(if self.gap.chars().is_empty() { b":" } else { b": " });
-                self.write(vm, value)?;
+        let mut has_members = false;
+        if let Some(record) = object.as_record(vm).filter(|_| self.names.is_none()) {
+            for (index, key, attributes) in record.fields() {
+                if let Some(name) = key.as_name().filter(|_| attributes.has(Attributes::ENUMERABLE)) {
+                    let value = record.value(index).map_or_else(|| object.get(vm, key), Ok)?;
+                    has_members |= self.property(vm, object, (key, name), value, has_members)?;
+                }
+            }
+        } else {
+            let names = self.names.map_or_else(|| object.enumerable_own_names(vm), Ok)?;
+            for name in names.iter(0..names.capacity()).filter_map(|name| name?.as_string()) {
+                let key = PropertyKey::from_string(vm, name);
+                let value = object.get(vm, key)?;
+                has_members |= self.property(vm, object, (key, name), value, has_members)?;
             }
         }
         Ok(has_members)
     }
 
+    /// Returns whether it wrote anything.
+    #[inline(always)]
+    fn property(
+        &mut self,
+        vm: &mut Vm,
+        holder: Gc<Object>,
+        (key, name): (PropertyKey, Gc<JsString>),
+        value: Value,
+        follows_another: bool,
+    ) -> Completion<bool> {
+        let Some(value) = self.prepare(vm, holder.into(), key, value)? else { return Ok(false) };
+        self.start_member(vm, follows_another);
+        self.quote(name.chars(vm));
+        if self.gap.is_some() {
+            self.push(b": ")
+        } else {
+            self.push(b":")
+        }
+        self.write(vm, value).map(|()| true)
+    }
+
     /// <https://tc39.es/ecma262/#sec-quotejsonstring>
-    fn quote(&mut self, mut rest: Chars) {
-        let is_special = |unit: u16| matches!(unit, ..0x20 | 0x22 | 0x5C | 0xD800..=0xDFFF);
+    #[inline(always)]
+    fn quote(&mut self, text: Chars) {
         self.push(b"\"");
+        match text {
+            Chars::Latin1(bytes) if u8::plain_length(bytes) == bytes.len() => self.push(bytes),
+            _ => self.escape(text),
+        }
+        self.push(b"\"");
+    }
+
+    fn escape(&mut self, mut rest: Chars) {
+        let needs_care = |&unit: &u16| is_special(unit) || (0xD800..=0xDFFF).contains(&unit);
         loop {
-            let special = match rest {
-                Chars::Latin1(bytes) => bytes.iter().position(|&byte| is_special(byte.into())),
-                Chars::Utf16(units) => units.iter().position(|&unit| is_special(unit)),
+            let at = match rest {
+                Chars::Latin1(bytes) => u8::plain_length(bytes),
+                Chars::Utf16(units) => units.iter().position(needs_care).unwrap_or(units.len()),
             };
-            let at = special.unwrap_or(rest.len());
             self.out.push(rest.slice(0..at));
             let Some(code_point) = code_point_at(rest, at) else { break };
             match code_point {
@@ -203,6 +245,5 @@ impl Serializer {
             }
             rest = rest.slice(at + width(code_point)..rest.len());
         }
-        self.push(b"\"");
     }
 }

@@ -43,9 +43,25 @@ fn round_half_up(places: usize, format: impl Fn(usize) -> String) -> (String, i3
     (spell(&digits), exponent)
 }
 
+/// The number times ten to the power of `places`, rounded half up, if a word or two are enough to find that exactly.
+pub fn scaled(number: f64, places: usize) -> Option<u64> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    let significand = number.to_bits() & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
+    let shift = (1023 + FRACTION_BITS)
+        .checked_sub((number.to_bits() >> FRACTION_BITS) as u32)
+        .filter(|shift| (1..128).contains(shift))?;
+    let product = u128::from(significand) * u128::from(10u64.checked_pow(places as u32)?);
+    u64::try_from((product + (1 << (shift - 1))) >> shift).ok()
+}
+
 /// Just `count` digits, and the power of ten of the first.
 fn significant_digits(number: f64, count: usize) -> (String, i32) {
-    let (mut digits, exponent) = round_half_up(count - 1, |places| format!("{number:.places$e}"));
+    let short = || {
+        let exponent = (number as u64).checked_ilog10()? as usize;
+        Some((scaled(number, (count - 1).checked_sub(exponent)?)?.to_string(), exponent as i32))
+    };
+    let (mut digits, exponent) =
+        short().unwrap_or_else(|| round_half_up(count - 1, |places| format!("{number:.places$e}")));
     let has_carried = digits.len() > count;
     digits.truncate(count);
     (digits, exponent + i32::from(has_carried))

@@ -4,7 +4,7 @@ mod format;
 
 use std::ops::RangeInclusive;
 
-use camshaft_runtime::number::{parse_decimal_prefix, parse_power_of_two_digits};
+use camshaft_runtime::number::{Digits, parse_decimal_prefix, parse_power_of_two_digits};
 use camshaft_runtime::*;
 
 use crate::construction::{primitive_or_wrapper, primitive_receiver};
@@ -95,9 +95,14 @@ fn parse_int(vm: &mut Vm, args: Args) -> Completion {
         _ => return Ok(Value::NAN),
     };
     let digits = chars.slice(start..chars.len()).iter().map_while(|unit| char::from_u32(unit.into())?.to_digit(radix));
-    let magnitude = match digits.clone().count() {
+    let (mut count, mut exact) = (0, 0u64);
+    for digit in digits.clone() {
+        (count, exact) = (count + 1, exact.saturating_mul(radix.into()).saturating_add(digit.into()));
+    }
+    let magnitude = match count {
         0 => f64::NAN,
-        count @ 16.. if radix == 10 => number::string_to_number(chars.slice(start..start + count)),
+        _ if exact <= MAX_SAFE_INTEGER => exact as f64,
+        _ if radix == 10 => number::string_to_number(chars.slice(start..start + count)),
         _ if radix.is_power_of_two() => parse_power_of_two_digits(digits, radix),
         _ => digits.fold(0.0, |value, digit| value * f64::from(radix) + f64::from(digit)),
     };
@@ -142,7 +147,9 @@ fn to_exponential(vm: &mut Vm, args: Args) -> Completion {
 fn to_fixed(vm: &mut Vm, args: Args) -> Completion {
     let (number, places) = (this_number(vm, args)?, args.get(0).to_integer_or_infinity(vm)?);
     let places = within(vm, places, 0..=100, "toFixed() digits argument")?;
-    if number.abs() < 1e21 {
+    if let Some(digits) = format::scaled(number.abs(), places) {
+        Ok(Digits::of(number < 0.0, digits, 10, places, |text| JsString::new(vm, text)).into())
+    } else if number.abs() < 1e21 {
         signed(vm, number, |magnitude| format::fixed(magnitude, places))
     } else {
         to_decimal(vm, args)
@@ -164,6 +171,9 @@ fn to_string(vm: &mut Vm, args: Args) -> Completion {
     let number = this_number(vm, args)?;
     let radix = if args.get(0).is_undefined() { 10.0 } else { args.get(0).to_integer_or_infinity(vm)? };
     match within(vm, radix, 2..=36, "toString() radix")? {
+        radix if radix != 10 && number.abs() <= MAX_SAFE && (number as i64) as f64 == number => {
+            Ok(Digits::of(number < 0.0, number.abs() as u64, radix as u64, 0, |text| JsString::new(vm, text)).into())
+        }
         radix if radix != 10 && number.is_finite() => {
             signed(vm, number, |magnitude| format::in_radix(magnitude, radix as u8))
         }

@@ -49,23 +49,6 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
     Ok(object.into())
 }
 
-/// Visits each own property that `is_wanted` takes, and that is enumerable when its turn comes.
-pub fn for_each_enumerable(
-    vm: &mut Vm,
-    object: Gc<Object>,
-    is_wanted: fn(&PropertyKey) -> bool,
-    mut visit: impl FnMut(&mut Vm, PropertyKey, Value) -> Completion<()>,
-) -> Completion<()> {
-    for key in object.own_keys(vm)?.iter().filter(is_wanted) {
-        vm.poll_interrupt()?;
-        if object.get_own_property(vm, key)?.is_some_and(|own| own.attributes.has(Attributes::ENUMERABLE)) {
-            let value = object.get(vm, key)?;
-            visit(vm, key, value)?;
-        }
-    }
-    Ok(())
-}
-
 fn is_string_key(key: &PropertyKey) -> bool {
     key.as_symbol().is_none()
 }
@@ -75,7 +58,7 @@ fn assign(vm: &mut Vm, args: Args) -> Completion {
     let target = args.get(0).to_object(vm)?;
     for source in args.from(1).iter().filter(|source| !source.is_nullish()) {
         let source = source.to_object(vm)?;
-        for_each_enumerable(vm, source, |_| true, |vm, key, value| target.set(vm, key, value))?;
+        target.assign_from(vm, &source)?;
     }
     Ok(target.into())
 }
@@ -104,7 +87,7 @@ fn define_property(vm: &mut Vm, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-enumerableownproperties>
 fn map_properties(vm: &mut Vm, args: Args, map: impl Fn(&mut Vm, PropertyKey, Value) -> Value) -> Completion {
     let (object, mut results) = (args.get(0).to_object(vm)?, List::new());
-    for_each_enumerable(vm, object, is_string_key, |vm, key, value| {
+    object.for_each_enumerable(vm, is_string_key, |vm, key, value| {
         let result = map(vm, key, value);
         results.push(vm, result);
         Ok(())
@@ -144,6 +127,9 @@ fn has_none_that_are(vm: &mut Vm, args: Args, attributes: Attributes) -> Complet
     let Some(object) = args.get(0).as_object() else { return Ok(Value::TRUE) };
     if object.is_extensible(vm)? {
         return Ok(Value::FALSE);
+    }
+    if let Some(record) = object.as_record(vm) {
+        return Ok(record.fields().all(|(_, _, own)| !own.has(attributes)).into());
     }
     for key in object.own_keys(vm)?.iter() {
         if object.get_own_property(vm, key)?.is_some_and(|own| own.attributes.has(attributes)) {

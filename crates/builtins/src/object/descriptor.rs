@@ -13,9 +13,8 @@ pub fn define_properties(vm: &mut Vm, object: Gc<Object>, properties: Value) -> 
     // All are read before any is defined. The list keeps alive what the vector points to.
     let (mut descriptors, mut keys, mut held) = (Vec::new(), Keys::default(), List::new());
     let properties = properties.to_object(vm)?;
-    super::for_each_enumerable(
+    properties.for_each_enumerable(
         vm,
-        properties,
         |_| true,
         |vm, key, value| {
             let descriptor = PropertyDescriptor::from_value(vm, value)?;

@@ -5,16 +5,17 @@ mod descriptor;
 mod prototype;
 mod reflect;
 
-pub use constructor::{CONSTRUCTOR, for_each_enumerable};
+pub use constructor::CONSTRUCTOR;
 pub use prototype::{PROTOTYPE, to_string};
 pub use reflect::REFLECT;
 
 use camshaft_runtime::*;
 
 /// The first argument of a function of `namespace`, which must be an object.
+#[inline]
 fn target(vm: &mut Vm, args: Args, namespace: &str) -> Completion<Gc<Object>> {
-    let name = args.callee().native.name;
-    args.get(0).as_object().ok_or_else(|| vm.type_error(format!("{namespace}.{name} called on non-object")))
+    let message = || format!("{namespace}.{} called on non-object", args.callee().native.name);
+    args.get(0).as_object().ok_or_else(|| vm.type_error(message()))
 }
 
 fn to_prototype(vm: &mut Vm, value: Value) -> Completion<Option<Gc<Object>>> {

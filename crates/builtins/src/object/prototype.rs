@@ -85,7 +85,7 @@ pub fn to_string(vm: &mut Vm, this: Value) -> Completion {
     let untagged = if is_array(vm, this)? { "[object Array]" } else { untagged_text(this) };
     let tag =
         if this.is_nullish() { None } else { this.to_object(vm)?.get(vm, vm.names.symbol_to_string_tag)?.as_string() };
-    let Some(tag) = tag else { return Ok(vm.intern_str(untagged).into()) };
+    let Some(tag) = tag else { return Ok(vm.literal(untagged).into()) };
     let mut text = StringBuilder::new();
     text.push_str("[object ");
     text.push_string(vm, tag);

@@ -5,87 +5,132 @@ use std::cell::Cell;
 use camshaft_runtime::*;
 
 use super::{invoke_then, record};
+use crate::construction::is_native;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Combinator {
+    All,
+    AllSettled,
+    Any,
+    Race,
+}
+
+impl Combinator {
+    /// Whether it waits for the other promises when one is fulfilled, or when one is rejected.
+    fn collects(self, is_fulfilled: bool) -> bool {
+        self == Combinator::AllSettled || self == if is_fulfilled { Combinator::All } else { Combinator::Any }
+    }
+}
 
 cell! {
-    /// The results that have come in so far.
+    /// The results that have come in so far. The header's word is the [`Combinator`].
     pub struct Combination: PromiseCombination {
         header: Header,
         results: Gc<Array>,
         /// The promises that have yet to settle, and one more until the iterable has ended.
         remaining: Cell<u32>,
-        /// Is called with the results, or if it has `REJECTS`, with an error that holds them.
-        finish: Gc<Object>,
+        /// Resolve and reject the whole.
+        functions: [Gc<Object>; 2],
     }
 }
 
 impl Combination {
-    const REJECTS: u8 = 1;
+    fn combinator(&self) -> Combinator {
+        [Combinator::All, Combinator::AllSettled, Combinator::Any, Combinator::Race][self.header.word.get() as usize]
+    }
+
+    fn finish(&self, vm: &mut Vm, settlement: Settlement) -> Completion {
+        let (Ok(value) | Err(value)) = settlement;
+        self.functions[usize::from(settlement.is_err())].call(vm, Value::UNDEFINED, &[value])
+    }
 
     /// What to finish with, if nothing else remains.
-    fn count_down(&self, vm: &mut Vm) -> Option<Value> {
+    fn count_down(&self, vm: &mut Vm) -> Option<Settlement> {
         self.remaining.update(|remaining| remaining - 1);
-        (self.remaining.get() == 0).then(|| {
-            if !self.header.has(Self::REJECTS) {
-                return self.results.into();
+        match self.combinator() {
+            _ if self.remaining.get() > 0 => None,
+            Combinator::Race => None,
+            Combinator::All | Combinator::AllSettled => Some(Ok(self.results.into())),
+            Combinator::Any => {
+                let prototype = vm.builtin(Builtin::AggregateErrorPrototype);
+                let (message, key) = (vm.intern_str("All promises were rejected"), vm.key("errors"));
+                let error = ErrorObject::new(vm, prototype, Some(message));
+                error.put(vm, key, Property::data(self.results, Attributes::HIDDEN));
+                Some(Err(error.into()))
             }
-            let prototype = vm.builtin(Builtin::AggregateErrorPrototype);
-            let (message, key) = (vm.intern_str("All promises were rejected"), vm.key("errors"));
-            let error = ErrorObject::new(vm, prototype, Some(message));
-            error.put(vm, key, Property::data(self.results, Attributes::HIDDEN));
-            error.into()
-        })
+        }
     }
 }
 
-/// Stores one promise's result. The handlers of a promise share its combination and its index, which the first call takes.
-fn store_result(vm: &mut Vm, args: Args, result: Value) -> Completion {
-    let captured = args.captured::<Store>();
-    let Some((combination, index)) = captured.get_cell::<Combination>(0).zip(captured.get(1)) else {
+/// Takes one promise's settlement. `ticket` has its combination and its index, and is emptied by the first call.
+fn take_settlement(vm: &mut Vm, ticket: Gc<Store>, settlement: Settlement) -> Completion {
+    let Some((combination, index)) = ticket.get_cell::<Combination>(0).zip(ticket.get(1)) else {
         return Ok(Value::UNDEFINED);
     };
-    captured.clear(0..2);
+    ticket.clear(0..2);
+    let Names { status, fulfilled, rejected, value: value_key, reason, .. } = vm.names;
+    let result = match (combination.combinator(), settlement) {
+        (combinator, _) if !combinator.collects(settlement.is_ok()) => return combination.finish(vm, settlement),
+        (Combinator::AllSettled, Ok(value) | Err(value)) => {
+            let (outcome, key) = if settlement.is_ok() { (fulfilled, value_key) } else { (rejected, reason) };
+            let outcome = outcome.to_value(vm);
+            record(vm, [status, key], [outcome, value])
+        }
+        (_, Ok(value) | Err(value)) => value,
+    };
     let index = index.to_property_key(vm)?;
     combination.results.create_data_property(vm, index, result)?;
-    let result = combination.count_down(vm);
-    result.map_or(Ok(Value::UNDEFINED), |result| combination.finish.call(vm, Value::UNDEFINED, &[result]))
+    combination.count_down(vm).map_or(Ok(Value::UNDEFINED), |whole| combination.finish(vm, whole))
 }
 
-fn store_settlement(vm: &mut Vm, args: Args, status: &str, name: &str) -> Completion {
-    let status = vm.intern_str(status).into();
-    let result = record(vm, ["status", name], [status, args.get(0)]);
-    store_result(vm, args, result)
+/// Waits for a promise through its `then`, with handlers that a program may see.
+fn wait_visibly(vm: &mut Vm, combination: Gc<Combination>, promise: Value, ticket: Gc<Store>) -> Completion<()> {
+    static COLLECTORS: [Native; 2] = [
+        Native::new("", 1, |vm, args| take_settlement(vm, args.captured(), Ok(args.get(0)))),
+        Native::new("", 1, |vm, args| take_settlement(vm, args.captured(), Err(args.get(0)))),
+    ];
+    let handlers = [0, 1].map(|side| {
+        if combination.combinator().collects(side == 0) {
+            NativeFunction::new(vm, &COLLECTORS[side], Some(ticket.into())).into()
+        } else {
+            combination.functions[side].into()
+        }
+    });
+    invoke_then(vm, promise, &handlers).map(drop)
 }
 
-static STORE: Native = Native::new("", 1, |vm, args| store_result(vm, args, args.get(0)));
-static STORE_FULFILLED: Native = Native::new("", 1, |vm, args| store_settlement(vm, args, "fulfilled", "value"));
-static STORE_REJECTED: Native = Native::new("", 1, |vm, args| store_settlement(vm, args, "rejected", "reason"));
-
-/// `collectors` handle each promise's fulfillment and rejection. Where there is none, that settles the whole at once.
-fn combine(vm: &mut Vm, args: Args, collectors: [Option<&'static Native>; 2]) -> Completion {
-    let constructor = args.this();
+fn combine(vm: &mut Vm, args: Args, combinator: Combinator) -> Completion {
+    let (constructor, intrinsic) = (args.this(), vm.builtin(Builtin::Promise));
     let mut capability = Capability::new(vm, constructor)?;
-    let functions = capability.functions(vm);
-    let rejects = collectors[0].is_none();
-    let header = Header::new(CellType::PromiseCombination, 0, if rejects { Combination::REJECTS } else { 0 });
-    let (results, finish) = (Array::new(vm), functions[usize::from(rejects)]);
-    let combination = vm.allocate(Combination { header, results, remaining: Cell::new(1), finish });
+    let (functions, results) = (capability.functions(vm), Array::new(vm));
+    let header = Header::new(CellType::PromiseCombination, combinator as u32, 0);
+    let combination = vm.allocate(Combination { header, results, remaining: Cell::new(1), functions });
     let outcome = vm.attempt(|vm| {
-        let resolve = vm.key("resolve");
-        let resolve = constructor.get(vm, resolve)?.to_callable(vm)?;
+        let resolve = constructor.get(vm, vm.names.resolve)?.to_callable(vm)?;
+        // The intrinsic resolving functions never throw, so nothing could tell that `then` derived no promise.
+        let is_intrinsic = constructor == intrinsic.into();
+        let only_coerces = is_intrinsic && is_native(resolve, super::resolve);
         Iterable::require(vm, args.get(0))?.for_each(vm, |vm, value| {
-            let captured = Store::from_values(vm, &[combination.into(), results.length().into()]);
+            let ticket = Store::from_values(vm, &[combination.into(), results.length().into()]);
             results.push(vm, Value::UNDEFINED);
-            let promise = resolve.call(vm, constructor, &[value])?;
-            let handlers = [0, 1].map(|side| match collectors[side] {
-                Some(collector) => NativeFunction::new(vm, collector, Some(captured.into())).into(),
-                None => functions[side].into(),
-            });
+            let promise = if only_coerces {
+                Promise::coerce(vm, intrinsic, value)?.into()
+            } else {
+                resolve.call(vm, constructor, &[value])?
+            };
             combination.remaining.update(|remaining| remaining + 1);
-            invoke_then(vm, promise, &handlers).map(drop)
+            let Some(plain) = Promise::as_plain(vm, promise).filter(|_| is_intrinsic) else {
+                return wait_visibly(vm, combination, promise, ticket);
+            };
+            let take: Continuation = |vm, ticket, settlement| {
+                take_settlement(vm, ticket.downcast().expect("it was registered with its ticket"), settlement).map(drop)
+            };
+            plain.when_settled(vm, take, ticket.into());
+            Ok(())
         })?;
-        match collectors.iter().any(Option::is_some).then(|| combination.count_down(vm)).flatten() {
-            Some(error) if rejects => Err(vm.throw(error)),
-            Some(results) => capability.complete(vm, Ok(results)),
+        match combination.count_down(vm) {
+            Some(Err(error)) => Err(vm.throw(error)),
+            Some(results) => capability.complete(vm, results),
             None => Ok(()),
         }
     })?;
@@ -97,20 +142,20 @@ fn combine(vm: &mut Vm, args: Args, collectors: [Option<&'static Native>; 2]) ->
 
 /// <https://tc39.es/ecma262/#sec-promise.all>
 pub fn all(vm: &mut Vm, args: Args) -> Completion {
-    combine(vm, args, [Some(&STORE), None])
+    combine(vm, args, Combinator::All)
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.allsettled>
 pub fn all_settled(vm: &mut Vm, args: Args) -> Completion {
-    combine(vm, args, [Some(&STORE_FULFILLED), Some(&STORE_REJECTED)])
+    combine(vm, args, Combinator::AllSettled)
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.any>
 pub fn any(vm: &mut Vm, args: Args) -> Completion {
-    combine(vm, args, [None, Some(&STORE)])
+    combine(vm, args, Combinator::Any)
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.race>
 pub fn race(vm: &mut Vm, args: Args) -> Completion {
-    combine(vm, args, [None, None])
+    combine(vm, args, Combinator::Race)
 }

@@ -46,8 +46,27 @@ pub fn promise_of(vm: &mut Vm, body: impl FnOnce(&mut Vm, Gc<Promise>) -> Comple
     Ok(promise.into())
 }
 
+#[inline]
 fn invoke_then(vm: &mut Vm, promise: Value, handlers: &[Value]) -> Completion {
-    promise.get(vm, vm.names.then)?.call(vm, promise, handlers)
+    match Promise::as_plain(vm, promise) {
+        Some(plain) => {
+            let constructor = vm.builtin(Builtin::Promise);
+            derive(vm, plain, constructor, [0, 1].map(|side| handlers.get(side).copied().unwrap_or(Value::UNDEFINED)))
+        }
+        None => promise.get(vm, vm.names.then)?.call(vm, promise, handlers),
+    }
+}
+
+#[inline(always)]
+fn derive(
+    vm: &mut Vm,
+    promise: Gc<Promise>,
+    constructor: Gc<Object>,
+    [on_fulfilled, on_rejected]: [Value; 2],
+) -> Completion {
+    let derived = Capability::new(vm, constructor.into())?;
+    promise.then(vm, on_fulfilled, on_rejected, derived);
+    Ok(derived.promise.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-promise-executor>
@@ -83,8 +102,7 @@ fn try_(vm: &mut Vm, args: Args) -> Completion {
     capability.complete(vm, settlement).map(|()| capability.promise.into())
 }
 
-fn record<const N: usize>(vm: &mut Vm, names: [&str; N], values: [Value; N]) -> Value {
-    let keys = names.map(|name| vm.key(name));
+fn record<const N: usize>(vm: &mut Vm, keys: [PropertyKey; N], values: [Value; N]) -> Value {
     let shape = record_shape(vm, keys.into_iter());
     let record = Object::with_shape(vm, shape);
     record.initialize_fields(vm, &values);
@@ -95,16 +113,21 @@ fn record<const N: usize>(vm: &mut Vm, names: [&str; N], values: [Value; N]) -> 
 fn with_resolvers(vm: &mut Vm, args: Args) -> Completion {
     let mut capability = Capability::new(vm, args.this())?;
     let [resolve, reject] = capability.functions(vm);
-    Ok(record(vm, ["promise", "resolve", "reject"], [capability.promise, resolve, reject].map(Value::from)))
+    Ok(record(
+        vm,
+        [vm.names.promise, vm.names.resolve, vm.names.reject],
+        [capability.promise, resolve, reject].map(Value::from),
+    ))
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.prototype.then>
 fn then(vm: &mut Vm, args: Args) -> Completion {
     let promise = receiver::<Promise>(vm, args, "Promise.prototype")?;
-    let constructor = species_constructor(vm, &promise, Builtin::Promise)?;
-    let derived = Capability::new(vm, constructor.into())?;
-    promise.then(vm, args.get(0), args.get(1), derived);
-    Ok(derived.promise.into())
+    let constructor = match Promise::as_plain(vm, args.this()) {
+        Some(_) => vm.builtin(Builtin::Promise),
+        None => species_constructor(vm, &promise, Builtin::Promise)?,
+    };
+    derive(vm, promise, constructor, [args.get(0), args.get(1)])
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.prototype.catch>

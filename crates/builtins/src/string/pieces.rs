@@ -3,7 +3,7 @@
 use camshaft_runtime::*;
 
 use super::{optional_string, this_string, unicode};
-use crate::position::{clamped, in_memory, relative, relative_index, relative_range};
+use crate::position::{clamped, in_memory, relative, relative_index, relative_range, to_integer};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -21,8 +21,8 @@ pub fn at(vm: &mut Vm, args: Args) -> Completion {
 /// What `read` finds at the position that is the first argument.
 #[inline]
 fn read_at<T>(vm: &mut Vm, args: Args, read: impl Fn(Chars, usize) -> Option<T>) -> Completion<Option<T>> {
-    let (string, position) = (this_string(vm, args)?, args.get(0).to_integer_or_infinity(vm)?);
-    Ok(if position < 0.0 { None } else { read(string.chars(vm), position as usize) })
+    let (string, position) = (this_string(vm, args)?, to_integer(vm, args.get(0))?);
+    Ok(if position < 0 { None } else { read(string.chars(vm), position as usize) })
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.charat>
@@ -84,22 +84,6 @@ pub fn concat(vm: &mut Vm, args: Args) -> Completion {
     Ok(result.into())
 }
 
-/// A string that is not empty, repeated and cut to `length`.
-fn cycle(vm: &mut Vm, piece: Gc<JsString>, length: u64) -> Completion<Gc<JsString>> {
-    fn units<T: Copy>(piece: &[T], length: usize) -> Vec<T> {
-        let mut units = piece.repeat(length / piece.len());
-        units.extend_from_slice(&piece[..length % piece.len()]);
-        units
-    }
-    if length > JsString::MAX_LENGTH as u64 {
-        return Err(too_long(vm));
-    }
-    Ok(match piece.chars(vm) {
-        Chars::Latin1(piece) => JsString::new(vm, Chars::Latin1(&units(piece, length as usize))),
-        Chars::Utf16(piece) => JsString::new(vm, Chars::Utf16(&units(piece, length as usize))),
-    })
-}
-
 /// <https://tc39.es/ecma262/#sec-stringpaddingbuiltinsimpl>
 pub fn pad(vm: &mut Vm, args: Args, side: Side) -> Completion {
     let string = this_string(vm, args)?;
@@ -107,7 +91,7 @@ pub fn pad(vm: &mut Vm, args: Args, side: Side) -> Completion {
         return Ok(string.into());
     };
     let filler = optional_string(vm, args.get(1))?.unwrap_or_else(|| JsString::from_unit(vm, b' '.into()));
-    let padding = if filler.is_empty() { filler } else { cycle(vm, filler, missing)? };
+    let padding = if filler.is_empty() { filler } else { filler.cycled(vm, missing)? };
     if side == Side::Start { padding.concat(vm, string) } else { string.concat(vm, padding) }.map(Value::from)
 }
 
@@ -118,5 +102,5 @@ pub fn repeat(vm: &mut Vm, args: Args) -> Completion {
         let shown = vm.describe(args.get(0));
         return Err(vm.range_error(format!("Invalid count value: {shown}")));
     }
-    Ok(if string.is_empty() { string } else { cycle(vm, string, (count * string.len() as f64) as u64)? }.into())
+    Ok(if string.is_empty() { string } else { string.cycled(vm, (count * string.len() as f64) as u64)? }.into())
 }

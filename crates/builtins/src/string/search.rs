@@ -7,18 +7,7 @@ use super::this_string;
 use crate::position::clamped;
 use crate::regexp::is_regexp;
 
-/// Runs `search` on a needle as Latin-1, if it can be that.
 #[inline]
-fn with_narrow(needle: Chars, search: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
-    match needle {
-        Chars::Latin1(bytes) => search(bytes),
-        Chars::Utf16(units) if needle.fits_latin1() => {
-            search(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>())
-        }
-        Chars::Utf16(_) => None,
-    }
-}
-
 fn occurs_at(text: Chars, needle: Chars, at: usize) -> bool {
     at + needle.len() <= text.len() && text.slice(at..at + needle.len()) == needle
 }
@@ -47,8 +36,67 @@ fn scan(mut text: impl Iterator<Item = u16>, needle: impl Iterator<Item = u16>) 
 /// Up to this length, comparing a needle at each candidate is still linear and needs no table.
 const SHORT_NEEDLE: usize = 16;
 
-/// Up to this length, preparing a vector search costs more than it saves.
-const SHORT_TEXT: usize = 128;
+/// How many positions are ruled out at once.
+const BLOCK: usize = 32;
+
+/// A search for a short needle, which needs no preparation. It compares the needle only where its first and last units
+/// are, and tests for those in blocks that the compiler turns into vector instructions.
+struct Filter<'a, U> {
+    /// For each position, the units that are where the ends of the needle would be.
+    firsts: &'a [U],
+    lasts: &'a [U],
+    ends: [U; 2],
+}
+
+impl<'a, U: Copy + Eq + TryFrom<u16>> Filter<'a, U> {
+    /// `None` if the needle, which is not empty, cannot be in the text.
+    #[inline]
+    fn new(text: &'a [U], needle: Chars) -> Option<Self> {
+        let (last, unit) = (needle.len() - 1, |at| U::try_from(needle.at(at)).ok());
+        let lasts = text.get(last..)?;
+        Some(Filter { firsts: &text[..lasts.len()], lasts, ends: [unit(0)?, unit(last)?] })
+    }
+
+    /// The positions of the block from `start` that are worth comparing, as bits.
+    #[inline(always)]
+    fn candidates(&self, start: usize) -> u32 {
+        let (firsts, lasts, [first, last]) = (&self.firsts[start..], &self.lasts[start..], self.ends);
+        let is_candidate = |(&a, &b): (&U, &U)| (a == first) & (b == last);
+        let (Some(firsts), Some(lasts)) = (firsts.first_chunk::<BLOCK>(), lasts.first_chunk::<BLOCK>()) else {
+            return firsts.iter().zip(lasts).rfold(0, |bits, pair| bits << 1 | u32::from(is_candidate(pair)));
+        };
+        let flags: [u8; BLOCK] = std::array::from_fn(|at| is_candidate((&firsts[at], &lasts[at])).into());
+        if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+            return 0;
+        }
+        // The product has the low bit of each byte in its top byte.
+        let gather = |&word: &[u8; 8]| (u64::from_le_bytes(word).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+        flags.as_chunks().0.iter().rfold(0, |bits, word| bits << 8 | gather(word))
+    }
+
+    #[inline]
+    fn first(&self, is_match: impl Fn(usize) -> bool) -> Option<usize> {
+        (0..self.firsts.len())
+            .step_by(BLOCK)
+            .find_map(|start| positions(start, self.candidates(start)).find(|&at| is_match(at)))
+    }
+
+    fn last(&self, is_match: impl Fn(usize) -> bool) -> Option<usize> {
+        (0..self.firsts.len())
+            .step_by(BLOCK)
+            .rev()
+            .find_map(|start| positions(start, self.candidates(start)).filter(|&at| is_match(at)).last())
+    }
+}
+
+#[inline(always)]
+fn positions(start: usize, mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let offset = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(start + offset as usize)
+    })
+}
 
 /// The first occurrence at or after `from`.
 #[inline]
@@ -57,28 +105,29 @@ pub fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
         return None;
     }
     let rest = text.slice(from..text.len());
-    let offset = match rest {
+    let is_match = |at| occurs_at(rest, needle, at);
+    let offset = match (rest, needle) {
         _ if needle.is_empty() => Some(0),
-        Chars::Latin1(bytes) => with_narrow(needle, |needle| match *needle {
-            [byte] => memchr::memchr(byte, bytes),
-            [first, ..] if bytes.len() <= SHORT_TEXT => {
-                memchr::memchr_iter(first, bytes).find(|&at| bytes[at..].starts_with(needle))
-            }
-            _ => memmem::find(bytes, needle),
-        }),
-        Chars::Utf16(units) if needle.len() <= SHORT_NEEDLE => {
-            let first = needle.at(0);
-            (0..units.len()).find(|&at| units[at] == first && occurs_at(rest, needle, at))
+        (Chars::Latin1(bytes), Chars::Latin1(&[byte])) if bytes.len() < 16 => {
+            bytes.iter().position(|&each| each == byte)
         }
-        Chars::Utf16(units) => scan(units.iter().copied(), needle.iter()).map(|end| end - needle.len()),
+        (Chars::Latin1(bytes), Chars::Latin1(&[byte])) => memchr::memchr(byte, bytes),
+        (Chars::Latin1(bytes), _) if needle.len() <= SHORT_NEEDLE => Filter::new(bytes, needle)?.first(is_match),
+        (Chars::Utf16(units), _) if needle.len() <= SHORT_NEEDLE => Filter::new(units, needle)?.first(is_match),
+        (Chars::Latin1(bytes), Chars::Latin1(needle)) => memmem::find(bytes, needle),
+        _ => scan(rest.iter(), needle.iter()).map(|end| end - needle.len()),
     };
     Some(from + offset?)
 }
 
 fn find_last(text: Chars, needle: Chars) -> Option<usize> {
-    match text {
-        Chars::Latin1(bytes) => with_narrow(needle, |needle| memmem::rfind(bytes, needle)),
-        _ if needle.len() <= SHORT_NEEDLE => (0..=text.len()).rfind(|&at| occurs_at(text, needle, at)),
+    let is_match = |at| occurs_at(text, needle, at);
+    match (text, needle) {
+        _ if needle.is_empty() => Some(text.len()),
+        (Chars::Latin1(bytes), Chars::Latin1(&[byte])) => memchr::memrchr(byte, bytes),
+        (Chars::Latin1(bytes), _) if needle.len() <= SHORT_NEEDLE => Filter::new(bytes, needle)?.last(is_match),
+        (Chars::Utf16(units), _) if needle.len() <= SHORT_NEEDLE => Filter::new(units, needle)?.last(is_match),
+        (Chars::Latin1(bytes), Chars::Latin1(needle)) => memmem::rfind(bytes, needle),
         _ => scan(text.iter().rev(), needle.iter().rev()).map(|taken| text.len() - taken),
     }
 }
@@ -102,9 +151,10 @@ fn start_position(vm: &mut Vm, args: Args, text: Gc<JsString>) -> Completion<usi
     args.from(1).first().map_or(Ok(0), |&position| clamped(vm, position, text.len()))
 }
 
+#[inline(always)]
 fn text_and_needle(vm: &mut Vm, args: Args) -> Completion<(Gc<JsString>, Gc<JsString>)> {
     let text = this_string(vm, args)?;
-    if is_regexp(vm, args.get(0))? {
+    if args.get(0).as_object().is_some() && is_regexp(vm, args.get(0))? {
         let name = args.callee().native.name;
         return Err(
             vm.type_error(format!("First argument to String.prototype.{name} must not be a regular expression"))

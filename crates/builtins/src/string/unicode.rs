@@ -8,8 +8,13 @@ use super::{optional_string, this_string};
 /// <https://tc39.es/ecma262/#sec-codepointat>
 #[inline]
 pub fn code_point_at(chars: Chars, at: usize) -> Option<u32> {
-    let decoded = char::decode_utf16([Some(chars.get(at)?), chars.get(at + 1)].into_iter().flatten()).next()?;
-    Some(decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from))
+    let first = chars.get(at)?;
+    Some(match (first, chars.get(at + 1)) {
+        (0xD800..0xDC00, Some(second @ 0xDC00..0xE000)) => {
+            0x10000 + (u32::from(first & 0x3FF) << 10 | u32::from(second & 0x3FF))
+        }
+        _ => first.into(),
+    })
 }
 
 /// The number of units that a code point takes.
@@ -40,18 +45,34 @@ pub enum Case {
     Upper,
 }
 
+impl Case {
+    /// What a Latin-1 character becomes, unless it is one that [`leaves_latin1`].
+    #[inline(always)]
+    fn convert(self, byte: u8) -> u8 {
+        let capital = if self == Case::Lower { byte } else { byte.wrapping_sub(0x20) };
+        let changes = capital.is_ascii_uppercase() | ((0xC0..=0xDE).contains(&capital) & (capital != 0xD7));
+        byte ^ u8::from(changes) << 5
+    }
+}
+
+/// The capitals of µ and ÿ are wider, and that of ß is two letters.
+fn leaves_latin1(byte: u8) -> bool {
+    (byte == 0xB5) | (byte == 0xDF) | (byte == 0xFF)
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase> and `toUpperCase`.
-#[inline]
+#[inline(always)]
 pub fn convert_case(vm: &mut Vm, args: Args, case: Case) -> Completion {
     let string = this_string(vm, args)?;
     let converted = match string.chars(vm) {
-        Chars::Latin1(bytes) if bytes.is_ascii() => {
-            let changes = if case == Case::Lower { b'A'..=b'Z' } else { b'a'..=b'z' };
-            if !bytes.iter().any(|byte| changes.contains(byte)) {
-                return Ok(string.into());
+        Chars::Latin1(bytes)
+            if case == Case::Lower || !bytes.iter().fold(false, |any, &byte| any | leaves_latin1(byte)) =>
+        {
+            if bytes.iter().all(|&byte| case.convert(byte) == byte) {
+                string
+            } else {
+                JsString::mapped(vm, bytes, |byte| case.convert(byte))
             }
-            let bytes = if case == Case::Lower { bytes.to_ascii_lowercase() } else { bytes.to_ascii_uppercase() };
-            JsString::new(vm, Chars::Latin1(&bytes))
         }
         chars => {
             convert_runs(chars, if case == Case::Lower { str::to_lowercase } else { str::to_uppercase }).finish(vm)?
@@ -71,6 +92,9 @@ pub fn normalize(vm: &mut Vm, args: Args) -> Completion {
         Some("NFKD") => |text| Decomposing::new_nfkd().normalize(text).into(),
         Some(_) => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
     };
+    if matches!(string.chars(vm), Chars::Latin1(bytes) if bytes.is_ascii()) {
+        return Ok(string.into());
+    }
     Ok(convert_runs(string.chars(vm), convert).finish(vm)?.into())
 }
 

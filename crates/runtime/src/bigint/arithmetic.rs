@@ -7,29 +7,43 @@ use dashu_int::IBig;
 use super::{BigInt, MAX_BITS, too_big};
 use crate::{Completion, HeapCell, Vm};
 
-/// The result for operands of one word each, if it fits in two and nothing is thrown.
-#[inline]
-fn small_binary(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
-    match op {
-        BinaryOp::Add => Some(a + b),
-        BinaryOp::Sub => Some(a - b),
-        BinaryOp::Mul => a.checked_mul(b),
-        BinaryOp::Div => a.checked_div(b),
-        BinaryOp::Mod => a.checked_rem(b),
-        BinaryOp::BitAnd => Some(a & b),
-        BinaryOp::BitOr => Some(a | b),
-        BinaryOp::BitXor => Some(a ^ b),
-        BinaryOp::ShiftLeft => (0..64).contains(&b).then(|| a << b),
-        BinaryOp::ShiftRight => (0..128).contains(&b).then(|| a >> b),
-        BinaryOp::Exp | BinaryOp::ShiftRightUnsigned => None,
-    }
+/// The sign and the magnitude of the result for operands of one word each, if it fits in two and nothing is thrown.
+#[inline(always)]
+fn small_binary(op: BinaryOp, a: i128, b: i128) -> Option<(bool, u128)> {
+    let (x, y, signs_differ) = (a.unsigned_abs() as u64, b.unsigned_abs() as u64, (a ^ b) < 0);
+    let result = match op {
+        BinaryOp::Mul => return Some((signs_differ, u128::from(x) * u128::from(y))),
+        BinaryOp::Div => return Some((signs_differ, x.checked_div(y)?.into())),
+        BinaryOp::Mod => return Some((a < 0, x.checked_rem(y)?.into())),
+        BinaryOp::Add => a + b,
+        BinaryOp::Sub => a - b,
+        BinaryOp::BitAnd => a & b,
+        BinaryOp::BitOr => a | b,
+        BinaryOp::BitXor => a ^ b,
+        BinaryOp::ShiftLeft if (0..64).contains(&b) => a << b,
+        BinaryOp::ShiftRight if (0..128).contains(&b) => a >> b,
+        _ => return None,
+    };
+    Some((result < 0, result.unsigned_abs()))
 }
 
 impl BigInt {
+    #[inline(always)]
     pub(crate) fn binary(&self, vm: &mut Vm, op: BinaryOp, other: &BigInt) -> Completion<Gc<BigInt>> {
-        if let Some(result) = self.small().zip(other.small()).and_then(|(a, b)| small_binary(op, a, b)) {
-            return Ok(BigInt::from_i128(vm, result));
+        if let (Some(a), Some(b)) = (self.small(), other.small())
+            && let Some((is_negative, magnitude)) = small_binary(op, a, b)
+        {
+            return Ok(BigInt::from_magnitude(vm, is_negative, magnitude));
         }
+        // A mask of one word, as in hashes that wrap, needs only the other operand's lowest.
+        if let (BinaryOp::BitAnd, &[mask], false) = (op, other.words(), other.is_negative) {
+            return Ok(BigInt::from_magnitude(vm, false, (self.to_u64_wrapping() & mask).into()));
+        }
+        self.schoolbook(vm, op, other).map_or_else(|| self.long_binary(vm, op, other), Ok)
+    }
+
+    /// Right for operands of any length.
+    pub(crate) fn long_binary(&self, vm: &mut Vm, op: BinaryOp, other: &BigInt) -> Completion<Gc<BigInt>> {
         let (a, b) = (self.value(), other.value());
         let result = match op {
             BinaryOp::Add => a + b,
@@ -73,14 +87,15 @@ impl BigInt {
     }
 
     pub(crate) fn unary(&self, vm: &mut Vm, op: UnaryOp) -> Completion<Gc<BigInt>> {
-        let result = match op {
-            UnaryOp::Increment => self.value() + IBig::ONE,
-            UnaryOp::Decrement => self.value() - IBig::ONE,
-            UnaryOp::Negate => -self.value(),
-            UnaryOp::BitNot => !self.value(),
+        // Each is a constant plus or minus the operand.
+        let (constant, op) = match op {
+            UnaryOp::Increment => (1, BinaryOp::Add),
+            UnaryOp::Decrement => (-1, BinaryOp::Add),
+            UnaryOp::Negate => (0, BinaryOp::Sub),
+            UnaryOp::BitNot => (-1, BinaryOp::Sub),
             UnaryOp::ToNumber | UnaryOp::ToNumeric => return Ok(self.gc()),
         };
-        BigInt::new(vm, &result)
+        BigInt::from_i128(vm, constant).binary(vm, op, self)
     }
 
     /// The value modulo 2 to the power of `bits`.

@@ -1,6 +1,7 @@
-//! BigInt values: their cells, comparisons and conversions. `dashu-int` does the arithmetic, on copies.
+//! BigInt values: their cells, comparisons and conversions. `dashu-int` does the arithmetic of long ones, on copies.
 
 mod arithmetic;
+mod schoolbook;
 
 use std::cmp::Ordering;
 
@@ -9,7 +10,7 @@ use camshaft_heap::Gc;
 use dashu_int::{IBig, Sign, UBig};
 
 use crate::cell::assert_layout;
-use crate::number::split_radix_prefix;
+use crate::number::{Digits, split_radix_prefix};
 use crate::{Chars, Completion, HeapCell, Hint, JsString, Throw, Unpacked, Value, Vm, cell};
 
 cell! {
@@ -76,14 +77,27 @@ impl BigInt {
 
     #[inline]
     pub fn from_i128(vm: &mut Vm, value: i128) -> Gc<BigInt> {
-        let magnitude = value.unsigned_abs();
-        let length = (128 - magnitude.leading_zeros()).div_ceil(64) as usize;
-        BigInt::from_words(vm, value < 0, &[magnitude as u64, (magnitude >> 64) as u64][..length])
+        BigInt::from_magnitude(vm, value < 0, value.unsigned_abs())
+    }
+
+    /// The least cell that holds one word holds two, so both are always written.
+    #[inline(always)]
+    fn from_magnitude(vm: &mut Vm, is_negative: bool, magnitude: u128) -> Gc<BigInt> {
+        let (header, words) =
+            (Header::new(CellType::BigInt, ShapeId::BIGINT.0, 0), [magnitude as u64, (magnitude >> 64) as u64]);
+        let length = u32::from(magnitude != 0) + u32::from(words[1] != 0);
+        let bigint = vm
+            .allocate_with_tail(BigInt { header, length, is_negative: is_negative && length > 0 }, size_of_val(&words));
+        // SAFETY: two words were allocated after the fields.
+        unsafe { bigint.as_ptr().add(1).cast::<[u64; 2]>().write(words) };
+        bigint
     }
 
     /// <https://tc39.es/ecma262/#sec-numbertobigint>
     pub fn from_number(vm: &mut Vm, number: f64) -> Completion<Gc<BigInt>> {
-        if number.fract() != 0.0 {
+        if (number as i64) as f64 == number && number < i64::MAX as f64 {
+            return Ok(BigInt::from_i128(vm, (number as i64).into()));
+        } else if number.fract() != 0.0 {
             let shown = vm.describe(number.into());
             return Err(vm.range_error(format!(
                 "The number {shown} cannot be converted to a BigInt because it is not an integer"
@@ -103,6 +117,7 @@ impl BigInt {
         unsafe { std::slice::from_raw_parts(self.gc().as_ptr().add(1).cast(), self.length as usize) }
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.length == 0
     }
@@ -112,6 +127,7 @@ impl BigInt {
     }
 
     /// The bits in the magnitude.
+    #[inline]
     fn bit_length(&self) -> usize {
         self.words().last().map_or(0, |last| 64 * self.words().len() - last.leading_zeros() as usize)
     }
@@ -137,19 +153,36 @@ impl BigInt {
 
     /// The nearest number.
     pub fn to_f64(&self) -> f64 {
-        self.small().map_or_else(|| self.value().to_f64().value(), |small| small as f64)
+        match *self.words() {
+            [] => 0.0,
+            [word] => {
+                if self.is_negative {
+                    -(word as f64)
+                } else {
+                    word as f64
+                }
+            }
+            _ => self.value().to_f64().value(),
+        }
     }
 
     /// <https://tc39.es/ecma262/#sec-numeric-types-bigint-tostring>
     pub fn to_text(&self, vm: &mut Vm, radix: u8) -> Gc<JsString> {
-        JsString::from_str(vm, &self.value().in_radix(radix).to_string())
+        match *self.words() {
+            [word] => Digits::of(self.is_negative, word, radix.into(), 0, |text| JsString::new(vm, text)),
+            _ => JsString::from_str(vm, &self.value().in_radix(radix).to_string()),
+        }
     }
 
     #[inline]
     pub fn compare(&self, other: &BigInt) -> Ordering {
-        let by_words = || self.words().iter().rev().cmp(other.words().iter().rev());
-        let magnitudes = self.length.cmp(&other.length).then_with(by_words);
+        let magnitudes = self.compare_magnitudes(other);
         other.is_negative.cmp(&self.is_negative).then(if self.is_negative { magnitudes.reverse() } else { magnitudes })
+    }
+
+    #[inline]
+    fn compare_magnitudes(&self, other: &BigInt) -> Ordering {
+        self.length.cmp(&other.length).then_with(|| self.words().iter().rev().cmp(other.words().iter().rev()))
     }
 
     /// Compares exactly with any primitive.

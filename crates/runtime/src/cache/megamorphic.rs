@@ -17,8 +17,11 @@ pub(crate) struct MegamorphicCaches {
     tables: [Vec<MegamorphicLine>; 2],
     /// The lines in use, so that emptying the tables costs no more than filling them did.
     used: Vec<(u8, u16)>,
+    /// How many of the runtime's own look-ups have found no line.
+    pub(super) misses: u64,
 }
 
+#[inline]
 fn table_for(kind: SlotKind) -> usize {
     usize::from(matches!(kind, SlotKind::StoreProperty | SlotKind::StoreElement))
 }

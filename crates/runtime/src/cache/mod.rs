@@ -2,6 +2,7 @@
 
 mod elements;
 mod literals;
+mod lookup;
 mod megamorphic;
 mod named;
 
@@ -13,6 +14,7 @@ use camshaft_bytecode::{FeedbackSlot, SlotKind};
 use camshaft_heap::Gc;
 
 pub(crate) use literals::AllocationSites;
+pub(crate) use lookup::Cached;
 pub(crate) use megamorphic::MegamorphicCaches;
 
 use crate::feedback::{FeedbackVector, Slot};

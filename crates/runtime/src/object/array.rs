@@ -11,6 +11,7 @@ use camshaft_heap::{Field, Gc, Trace, Tracer};
 
 use crate::cell::assert_layout;
 use crate::shape::Shape;
+use crate::table::Table;
 use crate::{Attributes, Completion, Object, Property, PropertyDescriptor, PropertyKey, Store, Value, Vm, cell, set};
 
 /// A store whose header may have moved.
@@ -37,10 +38,22 @@ cell! {
 
 assert_layout!(Array { elements == layout::ELEMENTS, length == layout::LENGTH, site == layout::SITE });
 
+/// In a shorter array it is cheaper to move the elements than to keep room before them.
+const MIN_EXTENDED_AT_FRONT: usize = 64;
+
 /// The least kind of packed array that admits these values.
+#[inline]
 fn kind_for(values: &[Value]) -> ElementsKind {
-    let contents = values.iter().map(|value| value.bits()).min().map_or(FieldType::Smi, FieldType::of);
+    let contents = match values {
+        [first, ..] if first.as_number().is_none() => FieldType::of(first.bits()),
+        _ => values.iter().map(|value| value.bits()).min().map_or(FieldType::Smi, FieldType::of),
+    };
     ElementsKind::Dense { contents, holey: false }
+}
+
+#[inline(always)]
+fn boxed_for(contents: FieldType, value: Value) -> Value {
+    if contents == FieldType::Number { value.boxed_as_double() } else { value }
 }
 
 impl Array {
@@ -182,7 +195,12 @@ impl Array {
         if length > old.max(layout::MAX_PREALLOCATED) {
             self.make_elements_sparse(vm);
         } else if kind == ElementsKind::Dictionary {
-            let doomed = if length < old { self.element_indices(vm) } else { Vec::new() };
+            // Whichever is fewer is searched: the indices that go, or the elements that there are.
+            let doomed = if old.saturating_sub(length) as usize <= Table(self.store()).len() {
+                (length..old).filter_map(|index| Some((index, self.find_element(vm, index)?.attributes))).collect()
+            } else {
+                self.element_indices(vm)
+            };
             for (index, attributes) in doomed.into_iter().rev().take_while(|&(index, _)| index >= length) {
                 if !attributes.has(Attributes::CONFIGURABLE) {
                     self.length.set(index + 1);
@@ -222,10 +240,31 @@ impl Array {
             .then(|| self.store())
     }
 
+    #[inline]
+    pub fn is_packed(&self, vm: &Vm) -> bool {
+        matches!(self.elements_kind(vm), ElementsKind::Dense { holey: false, .. })
+    }
+
+    #[inline]
+    pub fn holds_only_smis(&self, vm: &Vm) -> bool {
+        matches!(self.elements_kind(vm), ElementsKind::Dense { contents: FieldType::Smi, .. })
+    }
+
     /// Defines the element after the last, of an array that is dense or that no program has seen yet.
     #[inline]
     pub fn push(&self, vm: &mut Vm, value: impl Into<Value>) {
-        self.put_element(vm, self.length(), Property::data(value, Attributes::DEFAULT));
+        let (value, store, length) = (value.into(), self.store(), self.length());
+        match self.elements_kind(vm) {
+            ElementsKind::Dense { contents, .. }
+                if value.bits() >= contents.floor()
+                    && (length as usize) < store.capacity()
+                    && !store.header().has(COPY_ON_WRITE) =>
+            {
+                store.set(&mut vm.heap, length as usize, boxed_for(contents, value));
+                self.length.set(length + 1);
+            }
+            _ => self.put_element(vm, length, Property::data(value, Attributes::DEFAULT)),
+        }
     }
 
     /// Adds a hole to an array literal.
@@ -245,7 +284,7 @@ impl Array {
         let last = self.length().checked_sub(1)?;
         self.reserve_capacity(vm, 0);
         let value = self.store().get(0);
-        self.set_store(vm, self.store().trim_first());
+        self.set_store(vm, self.store().move_start(1));
         self.length.set(last);
         value
     }
@@ -254,11 +293,7 @@ impl Array {
     pub fn splice_dense(&self, vm: &mut Vm, range: Range<usize>, items: &[Value]) -> bool {
         let Some(contents) = self.open_gap(vm, range.clone(), items.len(), kind_for(items)) else { return false };
         for (&item, index) in items.iter().zip(range.start..) {
-            self.store().set(
-                &mut vm.heap,
-                index,
-                if contents == FieldType::Number { item.boxed_as_double() } else { item },
-            );
+            self.store().set(&mut vm.heap, index, boxed_for(contents, item));
         }
         true
     }
@@ -347,7 +382,10 @@ impl Array {
         if kind != old_kind {
             self.widen_elements(vm, kind);
         }
-        if old_length == 0 && length > self.store().capacity() {
+        if range.end == 0 && count > 0 && old_length >= MIN_EXTENDED_AT_FRONT {
+            self.extend_at_front(vm, count);
+            return Some(contents);
+        } else if old_length == 0 && length > self.store().capacity() {
             // Most arrays that are filled in one go never grow.
             let store = Store::with_room_for(vm, length);
             store.set_kind(kind);
@@ -362,5 +400,19 @@ impl Array {
         }
         self.length.set(length as u32);
         Some(contents)
+    }
+
+    /// Adds holes before the first element, in amortized constant time for each.
+    fn extend_at_front(&self, vm: &mut Vm, count: usize) {
+        let (mut store, length) = (self.store(), self.length() as usize);
+        if store.headroom() < count {
+            // The room at the back is kept, or growing at each end in turn would copy every time.
+            let (room, capacity) = (1 + count + length / 2, store.capacity().min(2 * length));
+            store = Store::with_room_for(vm, room + capacity).move_start(room as isize);
+            store.set_kind(self.elements_kind(vm));
+            store.copy_from(&mut vm.heap, 0, &self.store(), 0..length);
+        }
+        self.set_store(vm, store.move_start(-(count as isize)));
+        self.length.set((length + count) as u32);
     }
 }

@@ -48,7 +48,9 @@ impl PropertyDescriptor {
             (vm.names.enumerable, self.enumerable.map(Value::from)),
             (vm.names.configurable, self.configurable.map(Value::from)),
         ] {
-            value.inspect(|&value| result.put(vm, key, Property::data(value, Attributes::DEFAULT)));
+            if let Some(value) = value {
+                result.add_named(vm, key, Property::data(value, Attributes::DEFAULT), super::Addition::Literal);
+            }
         }
         result
     }

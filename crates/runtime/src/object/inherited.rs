@@ -4,9 +4,10 @@ use camshaft_abi::cell::CellType;
 use camshaft_heap::Gc;
 
 use super::{Addition, Interceptor};
+use crate::cache::Cached;
 use crate::{
-    Array, Attributes, Completion, HeapCell, Object, Property, PropertyDescriptor, PropertyKey, Throw, TypedArray,
-    Value, Vm,
+    Accessor, Array, Attributes, Completion, ElementsKind, HeapCell, Object, Property, PropertyDescriptor, PropertyKey,
+    Throw, TypedArray, Value, Vm,
 };
 
 /// Where a search along a prototype chain ended.
@@ -39,8 +40,39 @@ impl Object {
         }
     }
 
+    /// An element of a dense array or a typed array that is there.
+    #[inline(always)]
+    pub fn direct_element(&self, vm: &mut Vm, index: usize) -> Option<Value> {
+        match self.downcast::<Array>() {
+            Some(array) if index < array.length() as usize && self.elements_kind(vm) != ElementsKind::Dictionary => {
+                array.store().get(index)
+            }
+            _ => self.downcast::<TypedArray>()?.get_element(vm, index),
+        }
+    }
+
+    #[inline(always)]
+    fn quick_lookup(&self, vm: &mut Vm, key: PropertyKey) -> Cached {
+        match key.as_index() {
+            Some(index) => self.direct_element(vm, index as usize).map_or(Cached::Unknown, Cached::Slot),
+            None => self.cached_lookup(vm, key),
+        }
+    }
+
+    /// The getter that reading a name would call, if the caches know of one.
+    #[inline]
+    pub fn known_getter(&self, vm: &mut Vm, name: PropertyKey) -> Option<Gc<Object>> {
+        let Cached::Slot(slot) = self.quick_lookup(vm, name) else { return None };
+        slot.downcast::<Accessor>()?.getter
+    }
+
     pub fn has_property(&self, vm: &mut Vm, key: impl Into<PropertyKey>) -> Completion<bool> {
         let key = key.into();
+        match self.quick_lookup(vm, key) {
+            Cached::Slot(_) => return Ok(true),
+            Cached::Missing => return Ok(false),
+            Cached::Unknown => {}
+        }
         match self.lookup(vm, key)? {
             Lookup::Found(_) => Ok(true),
             Lookup::Missing => Ok(false),
@@ -50,7 +82,11 @@ impl Object {
 
     /// The same without asking an interceptor, which is taken to have every key.
     pub(super) fn may_have_property(&self, vm: &mut Vm, key: PropertyKey) -> Completion<bool> {
-        Ok(!matches!(self.lookup(vm, key)?, Lookup::Missing))
+        Ok(match self.quick_lookup(vm, key) {
+            Cached::Slot(_) => true,
+            Cached::Missing => false,
+            Cached::Unknown => !matches!(self.lookup(vm, key)?, Lookup::Missing),
+        })
     }
 
     #[inline]
@@ -59,6 +95,15 @@ impl Object {
     }
 
     pub fn get_with_receiver(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> Completion {
+        match self.quick_lookup(vm, key) {
+            Cached::Slot(slot) => slot.downcast::<Accessor>().map_or(Ok(slot), |accessor| accessor.get(vm, receiver)),
+            Cached::Missing => Ok(Value::UNDEFINED),
+            Cached::Unknown => self.search_and_get(vm, key, receiver),
+        }
+    }
+
+    #[inline(never)]
+    fn search_and_get(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> Completion {
         match self.lookup(vm, key)? {
             Lookup::Found(property) => property.get(vm, receiver),
             Lookup::Missing => Ok(Value::UNDEFINED),
@@ -186,6 +231,7 @@ impl Value {
     }
 
     /// <https://tc39.es/ecma262/#sec-getmethod>
+    #[inline]
     pub fn get_method(self, vm: &mut Vm, key: PropertyKey) -> Completion<Option<Gc<Object>>> {
         let method = self.get(vm, key)?;
         if method.is_nullish() { Ok(None) } else { method.to_callable(vm).map(Some) }

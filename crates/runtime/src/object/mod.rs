@@ -2,6 +2,7 @@
 //! exotic objects and the rules for redefinition; `inherited` walks prototype chains.
 
 mod array;
+mod copying;
 mod descriptor;
 mod elements;
 mod enumeration;
@@ -12,6 +13,7 @@ mod named;
 mod own;
 mod property;
 mod proxy;
+mod record;
 mod typed_array;
 
 use std::cell::Cell;
@@ -21,6 +23,7 @@ use camshaft_abi::layout::{function, object as layout};
 use camshaft_heap::{Field, Gc, Trace, Tracer};
 
 pub use array::Array;
+pub(crate) use copying::CopyPlans;
 pub(crate) use enumeration::Enumerator;
 pub use enumeration::Keys;
 pub(crate) use exotic::MappedArguments;
@@ -29,11 +32,13 @@ pub(crate) use interception::Interceptor;
 pub(crate) use named::{Addition, Place, PropertyCell};
 pub use property::{Accessor, Attributes, Integrity, Property, PropertyDescriptor};
 pub use proxy::Proxy;
+pub use record::Record;
 pub use typed_array::TypedArray;
 
 use crate::cell::{HeapCell, assert_layout, downcast};
+use crate::realm::ShapeKind;
 use crate::shape::Shape;
-use crate::{Builtin, Store, Value, Vm};
+use crate::{Store, Value, Vm};
 
 /// What every object starts with.
 #[repr(C)]
@@ -104,8 +109,8 @@ impl Object {
 
     /// `{}`
     pub fn new(vm: &mut Vm) -> Gc<Object> {
-        let prototype = vm.builtin(Builtin::ObjectPrototype);
-        Object::with_prototype(vm, Some(prototype))
+        let shape = vm.realm_shape(ShapeKind::EmptyObject);
+        Object::with_shape(vm, shape)
     }
 
     pub fn with_prototype(vm: &mut Vm, prototype: Option<Gc<Object>>) -> Gc<Object> {

@@ -123,7 +123,7 @@ impl Addition {
     }
 }
 
-fn spilled_index(offset: u32) -> usize {
+pub(super) fn spilled_index(offset: u32) -> usize {
     (offset - store::VALUES as u32) as usize / 8
 }
 
@@ -137,7 +137,7 @@ impl Object {
         self.reserve_out_of_line(vm, TABLE).set(&mut vm.heap, TABLE, Value::from(table.0));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_named(&self, vm: &mut Vm, key: PropertyKey) -> Option<Place> {
         if self.has_lazy_properties() && [vm.names.length, vm.names.name, vm.names.prototype].contains(&key) {
             self.make_lazy_properties(vm);
@@ -158,7 +158,7 @@ impl Object {
     }
 
     /// [`Object::find_named`], but blind to a function's lazy properties.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place_of(&self, vm: &Vm, key: PropertyKey) -> Option<Place> {
         let shape = self.shape(vm);
         if shape.traits.mode == Mode::Fast {
@@ -178,7 +178,7 @@ impl Object {
     }
 
     #[inline]
-    fn set_field(&self, vm: &mut Vm, location: FieldLocation, value: Option<Value>) {
+    pub(super) fn set_field(&self, vm: &mut Vm, location: FieldLocation, value: Option<Value>) {
         match location {
             FieldLocation::Inline(offset) => {
                 self.inline_slot(offset).set(value);
@@ -212,7 +212,7 @@ impl Object {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, vm: &mut Vm, place: Place) -> Property {
         let slot = self.peek(place).or_else(|| place.cell()?.get(vm));
         Property { slot: slot.expect("a property has a value"), attributes: place.attributes() }

@@ -28,7 +28,7 @@ impl Object {
         if self.is_exotic_for(vm, key) { self.exotic_property(vm, key) } else { Ok(self.stored_property(vm, key)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stored_property(&self, vm: &mut Vm, key: PropertyKey) -> Option<Property> {
         match key.as_index() {
             Some(index) => self.find_element(vm, index),
@@ -142,6 +142,14 @@ impl Object {
         if matches!(self.cell_type(), CellType::Object | CellType::Array)
             && key.as_index().is_some_and(|index| self.put_dense(vm, index as usize, value))
         {
+            return Ok(());
+        }
+        if self.cell_type() == CellType::Object
+            && key.as_index().is_none()
+            && self.can_add(vm, key)
+            && self.place_of(vm, key).is_none()
+        {
+            self.add_named(vm, key, Property::data(value, Attributes::DEFAULT), Addition::Computed);
             return Ok(());
         }
         self.define_or_throw(vm, key, Property::data(value, Attributes::DEFAULT))

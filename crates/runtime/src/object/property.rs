@@ -75,6 +75,11 @@ impl Accessor {
     pub fn new(vm: &mut Vm, getter: Option<Gc<Object>>, setter: Option<Gc<Object>>) -> Gc<Accessor> {
         vm.allocate(Accessor { header: Header::new(CellType::Accessor, 0, 0), getter, setter })
     }
+
+    #[inline]
+    pub(crate) fn get(&self, vm: &mut Vm, receiver: Value) -> Completion {
+        self.getter.map_or(Ok(Value::UNDEFINED), |getter| getter.call(vm, receiver, &[]))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +117,7 @@ impl Property {
     pub fn get(self, vm: &mut Vm, receiver: Value) -> Completion {
         match self.as_accessor() {
             None => Ok(self.slot),
-            Some(accessor) => accessor.getter.map_or(Ok(Value::UNDEFINED), |getter| getter.call(vm, receiver, &[])),
+            Some(accessor) => accessor.get(vm, receiver),
         }
     }
 }

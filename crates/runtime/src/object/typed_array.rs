@@ -123,20 +123,29 @@ impl TypedArray {
             .then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<T>>(self.data.get()).add(index) })
     }
 
+    /// `None` also for an array of BigInts.
+    #[inline(always)]
+    pub fn get_number(&self, index: usize) -> Option<f64> {
+        Some(match self.kind() {
+            TypedKind::Int8 => self.element::<i8>(index)?.get().into(),
+            TypedKind::Uint8 | TypedKind::Uint8Clamped => self.element::<u8>(index)?.get().into(),
+            TypedKind::Int16 => self.element::<i16>(index)?.get().into(),
+            TypedKind::Uint16 => self.element::<u16>(index)?.get().into(),
+            TypedKind::Int32 => self.element::<i32>(index)?.get().into(),
+            TypedKind::Uint32 => self.element::<u32>(index)?.get().into(),
+            TypedKind::Float16 => half::to_f64(self.element::<u16>(index)?.get()),
+            TypedKind::Float32 => self.element::<f32>(index)?.get().into(),
+            TypedKind::Float64 => self.element::<f64>(index)?.get(),
+            TypedKind::BigInt64 | TypedKind::BigUint64 => return None,
+        })
+    }
+
     #[inline]
     pub fn get_element(&self, vm: &mut Vm, index: usize) -> Option<Value> {
         Some(match self.kind() {
-            TypedKind::Int8 => i32::from(self.element::<i8>(index)?.get()).into(),
-            TypedKind::Uint8 | TypedKind::Uint8Clamped => i32::from(self.element::<u8>(index)?.get()).into(),
-            TypedKind::Int16 => i32::from(self.element::<i16>(index)?.get()).into(),
-            TypedKind::Uint16 => i32::from(self.element::<u16>(index)?.get()).into(),
-            TypedKind::Int32 => self.element::<i32>(index)?.get().into(),
-            TypedKind::Uint32 => self.element::<u32>(index)?.get().into(),
-            TypedKind::Float16 => half::to_f64(self.element::<u16>(index)?.get()).into(),
-            TypedKind::Float32 => f64::from(self.element::<f32>(index)?.get()).into(),
-            TypedKind::Float64 => self.element::<f64>(index)?.get().into(),
             TypedKind::BigInt64 => BigInt::from_i128(vm, self.element::<i64>(index)?.get().into()).into(),
             TypedKind::BigUint64 => BigInt::from_i128(vm, self.element::<u64>(index)?.get().into()).into(),
+            _ => self.get_number(index)?.into(),
         })
     }
 
@@ -150,7 +159,7 @@ impl TypedArray {
     }
 
     /// Converts the value, and stores it if the index is in range.
-    #[inline]
+    #[inline(always)]
     pub fn set_element(&self, vm: &mut Vm, index: usize, value: Value) -> Completion<()> {
         match self.kind() {
             TypedKind::Int8 | TypedKind::Uint8 => self.put(index, value.to_int32(vm)? as u8),
@@ -168,6 +177,22 @@ impl TypedArray {
     #[inline(always)]
     fn put<T>(&self, index: usize, value: T) {
         self.element(index).map(|cell| cell.set(value)).unwrap_or_default();
+    }
+
+    /// Reverses the elements, whose bits it need not understand.
+    pub fn reverse(&self) {
+        fn reverse<T>(array: &TypedArray) {
+            let length = array.length();
+            for (low, high) in (0..length / 2).zip((0..length).rev()) {
+                array.element::<T>(low).zip(array.element(high)).inspect(|(a, b)| a.swap(b));
+            }
+        }
+        match self.kind().size() {
+            1 => reverse::<u8>(self),
+            2 => reverse::<u16>(self),
+            4 => reverse::<u32>(self),
+            _ => reverse::<u64>(self),
+        }
     }
 
     /// The element that a key names, if it spells a number. All such keys but the indices are out of range.

@@ -145,6 +145,7 @@ impl Shape {
         Header::bits(self.traits.cell_type, self.id().0, flags)
     }
 
+    #[inline]
     pub fn property_count(&self) -> u32 {
         self.count
     }

@@ -5,8 +5,8 @@ use camshaft_heap::Gc;
 
 use crate::code::OpaqueConstant;
 use crate::{
-    Accessor, Attributes, Builtin, Completion, Coroutine, Disposal, Function, HeapCell, Iterable, Keys, Object,
-    Property, PropertyDescriptor, PropertyKey, ResourceStack, Scope, StringBuilder, Value, Vm, require_iterator_result,
+    Accessor, Attributes, Builtin, Completion, Coroutine, Disposal, Function, HeapCell, Iterable, Object, Property,
+    PropertyDescriptor, PropertyKey, ResourceStack, Scope, StringBuilder, Value, Vm, require_iterator_result,
 };
 
 /// An argument whose type the generator guarantees.
@@ -94,9 +94,7 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
         (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
         (AppendSpread, &[array, iterable]) => Iterable::require(vm, iterable)?.append_to(vm, cell(array))?,
-        (CopyDataProperties, &[object, source]) => {
-            vm.copy_data_properties(&cell::<Object>(object), source, &Keys::default())?
-        }
+        (CopyDataProperties, &[object, source]) => cell::<Object>(object).copy_data_properties(vm, source, &[])?,
         (CreateRestObject, &[source, excluded]) => return vm.create_rest_object(source, cell(excluded)),
 
         (DefineClass, &[constructor, has_heritage, heritage]) => {

@@ -14,18 +14,27 @@ pub(crate) struct Atoms {
     table: HashTable<(u32, Gc<JsString>)>,
     hasher: foldhash::fast::RandomState,
     pub(crate) characters: Box<[Option<Gc<JsString>>; 256]>,
+    /// Recent strings of the engine's own, by their addresses.
+    literals: [Option<(&'static str, Gc<JsString>)>; 61],
 }
 
+#[inline]
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Atoms {
     pub(crate) fn new() -> Atoms {
-        Atoms { table: HashTable::with_capacity(400), hasher: Default::default(), characters: Box::new([None; 256]) }
+        Atoms {
+            table: HashTable::with_capacity(400),
+            hasher: Default::default(),
+            characters: Box::new([None; 256]),
+            literals: [None; _],
+        }
     }
 
     /// The same for equal text in either encoding, and never zero.
+    #[inline]
     fn hash(&self, chars: Chars) -> u32 {
         let hash = match chars {
             Chars::Latin1(bytes) => self.hasher.hash_one(bytes),
@@ -35,6 +44,7 @@ impl Atoms {
         (hash as u32).max(1)
     }
 
+    #[inline]
     fn find(&self, hash: u32, chars: Chars) -> Option<Gc<JsString>> {
         self.table.find(spread(hash), |(each, atom)| *each == hash && atom.flat_chars() == chars).map(|&(_, atom)| atom)
     }
@@ -47,6 +57,7 @@ impl Atoms {
 impl Trace for Atoms {
     fn trace(&self, tracer: &mut Tracer) {
         self.characters.trace(tracer);
+        self.literals.iter().flatten().for_each(|&(_, atom)| tracer.mark(atom));
     }
 }
 
@@ -61,6 +72,19 @@ impl Vm {
 
     pub fn intern_str(&mut self, text: &str) -> Gc<JsString> {
         Chars::with_str(text, |chars| self.intern(chars))
+    }
+
+    /// [`Vm::intern_str`], without hashing the text each time.
+    #[inline]
+    pub fn literal(&mut self, text: &'static str) -> Gc<JsString> {
+        let index = text.as_ptr().addr() % self.atoms.literals.len();
+        match self.atoms.literals[index] {
+            Some((known, atom)) if std::ptr::eq(known, text) => atom,
+            _ => {
+                let atom = self.intern_str(text);
+                self.atoms.literals[index].insert((text, atom)).1
+            }
+        }
     }
 
     fn add_atom(&mut self, string: Gc<JsString>, hash: u32) -> Gc<JsString> {

@@ -2,6 +2,7 @@
 
 use camshaft_heap::Gc;
 
+use super::chars::copy_bytes;
 use super::{Chars, JsString, too_long};
 use crate::{Completion, Vm};
 
@@ -9,7 +10,9 @@ use crate::{Completion, Vm};
 /// call `check` as it goes.
 #[derive(Default)]
 pub struct StringBuilder {
+    /// The text is the first `length` of these, and the rest is room.
     narrow: Vec<u8>,
+    length: usize,
     /// Takes over from `narrow` at the first unit that needs it, and is not empty from then on.
     wide: Vec<u16>,
     overflowed: bool,
@@ -20,39 +23,63 @@ impl StringBuilder {
         StringBuilder::default()
     }
 
+    #[inline]
     pub fn chars(&self) -> Chars<'_> {
-        if self.wide.is_empty() { Chars::Latin1(&self.narrow) } else { Chars::Utf16(&self.wide) }
+        if self.wide.is_empty() { Chars::Latin1(&self.narrow[..self.length]) } else { Chars::Utf16(&self.wide) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, chars: Chars) {
-        if self.narrow.len() + self.wide.len() + chars.len() > JsString::MAX_LENGTH {
-            self.overflowed = true;
-            return;
+        if let Chars::Latin1(bytes) = chars
+            && let Some(room) = self.narrow.get_mut(self.length..self.length + bytes.len())
+        {
+            copy_bytes(bytes, room);
+            self.length += bytes.len();
+        } else {
+            self.push_slowly(chars);
         }
-        match chars {
-            Chars::Latin1(bytes) if self.wide.is_empty() => self.narrow.extend_from_slice(bytes),
-            Chars::Latin1(bytes) => self.wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
-            Chars::Utf16(units) if self.wide.is_empty() && chars.fits_latin1() => {
-                self.narrow.extend(units.iter().map(|&unit| unit as u8));
+    }
+
+    #[inline(never)]
+    fn push_slowly(&mut self, chars: Chars) {
+        const LEAST_ROOM: usize = 256;
+        /// Room is zeroed when it is made, so it is made a little at a time from a capacity that doubles.
+        const MOST_ROOM: usize = 4096;
+        let length = self.chars().len() + chars.len();
+        if length > JsString::MAX_LENGTH {
+            self.overflowed = true;
+        } else if self.wide.is_empty() && chars.fits_latin1() {
+            if length > self.narrow.len() {
+                self.narrow.resize((length + length.clamp(LEAST_ROOM, MOST_ROOM)).min(JsString::MAX_LENGTH), 0);
             }
-            Chars::Utf16(units) => {
-                self.wide.extend(self.narrow.drain(..).map(u16::from));
-                self.wide.extend_from_slice(units);
+            chars.copy_to(&mut self.narrow[self.length..length]);
+            self.length = length;
+        } else {
+            if self.wide.is_empty() {
+                let narrow = std::mem::take(&mut self.narrow);
+                self.wide.extend(narrow[..std::mem::take(&mut self.length)].iter().map(|&byte| u16::from(byte)));
+            }
+            match chars {
+                Chars::Latin1(bytes) => self.wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
+                Chars::Utf16(units) => self.wide.extend_from_slice(units),
             }
         }
     }
 
     #[inline]
     pub fn push_unit(&mut self, unit: u16) {
-        self.push(Chars::Utf16(&[unit]));
+        match u8::try_from(unit) {
+            Ok(byte) => self.push(Chars::Latin1(&[byte])),
+            Err(_) => self.push(Chars::Utf16(&[unit])),
+        }
     }
 
     /// A code point, which may be a lone surrogate.
+    #[inline]
     pub fn push_code_point(&mut self, code_point: u32) {
         match char::from_u32(code_point) {
-            Some(character) => self.push(Chars::Utf16(character.encode_utf16(&mut [0; 2]))),
-            None => self.push_unit(code_point as u16),
+            Some(character @ '\u{10000}'..) => self.push(Chars::Utf16(character.encode_utf16(&mut [0; 2]))),
+            _ => self.push_unit(code_point as u16),
         }
     }
 

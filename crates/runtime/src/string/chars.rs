@@ -12,17 +12,53 @@ pub enum Chars<'a> {
     Utf16(&'a [u16]),
 }
 
+/// Most strings are so short that a call to `memcpy` costs more than two moves that may overlap.
+#[inline(always)]
+pub(super) fn copy_bytes(source: &[u8], target: &mut [u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(source: &[u8], target: &mut [u8]) {
+        let last = source.len() - N;
+        target[..N].copy_from_slice(&source[..N]);
+        target[last..].copy_from_slice(&source[last..]);
+    }
+    assert_eq!(source.len(), target.len());
+    match source.len() {
+        0 => {}
+        length @ 1..4 => [0, length / 2, length - 1].into_iter().for_each(|at| target[at] = source[at]),
+        4..8 => ends::<4>(source, target),
+        8..16 => ends::<8>(source, target),
+        16..=32 => ends::<16>(source, target),
+        _ => target.copy_from_slice(source),
+    }
+}
+
+/// The same holds for `memcmp`.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    match a.len() {
+        length if length != b.len() => false,
+        0 => true,
+        length @ 1..4 => (a[0] == b[0]) & (a[length / 2] == b[length / 2]) & (a[length - 1] == b[length - 1]),
+        4..8 => ends::<4>(a, b),
+        8..=16 => ends::<8>(a, b),
+        _ => a == b,
+    }
+}
+
 pub trait Unit: Copy {
     /// Narrows only units that fit.
     fn copy(source: Chars, target: &mut [Self]);
 }
 
 impl Unit for u8 {
-    #[inline]
+    #[inline(always)]
     fn copy(source: Chars, target: &mut [u8]) {
         match source {
-            Chars::Latin1(&[byte]) => target[0] = byte,
-            Chars::Latin1(bytes) => target.copy_from_slice(bytes),
+            Chars::Latin1(bytes) => copy_bytes(bytes, target),
             Chars::Utf16(units) => target.iter_mut().zip(units).for_each(|(byte, &unit)| *byte = unit as u8),
         }
     }
@@ -39,6 +75,7 @@ impl Unit for u16 {
 }
 
 impl<'a> Chars<'a> {
+    #[inline]
     pub fn with_str<R>(text: &str, consume: impl FnOnce(Chars) -> R) -> R {
         if text.is_ascii() {
             consume(Chars::Latin1(text.as_bytes()))
@@ -55,6 +92,7 @@ impl<'a> Chars<'a> {
         }
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.len() == 0
     }
@@ -80,10 +118,12 @@ impl<'a> Chars<'a> {
         }
     }
 
+    #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = u16> + ExactSizeIterator + Clone + 'a {
         (0..self.len()).map(move |index| self.at(index))
     }
 
+    #[inline]
     pub fn fits_latin1(self) -> bool {
         match self {
             Chars::Latin1(_) => true,
@@ -91,11 +131,12 @@ impl<'a> Chars<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_to<T: Unit>(self, target: &mut [T]) {
         T::copy(self, target);
     }
 
+    #[inline]
     pub(super) fn address(self) -> usize {
         match self {
             Chars::Latin1(bytes) => bytes.as_ptr().addr(),
@@ -106,7 +147,10 @@ impl<'a> Chars<'a> {
     /// The array index that these characters are the canonical spelling of.
     #[inline]
     pub fn as_array_index(self) -> Option<u32> {
-        if !(1..=10).contains(&self.len()) || (self.at(0) == u16::from(b'0') && self.len() > 1) {
+        if !(1..=10).contains(&self.len())
+            || self.at(0) > u16::from(b'9')
+            || (self.at(0) == u16::from(b'0') && self.len() > 1)
+        {
             return None;
         }
         let value = self.iter().try_fold(0u64, |value, unit| {
@@ -117,10 +161,12 @@ impl<'a> Chars<'a> {
     }
 
     /// Takes off the white space and line terminators at the start.
+    #[inline]
     pub fn trim_start(self) -> Chars<'a> {
         self.slice(self.iter().take_while(|&unit| is_space(unit)).count()..self.len())
     }
 
+    #[inline]
     pub fn trim_end(self) -> Chars<'a> {
         self.slice(0..self.len() - self.iter().rev().take_while(|&unit| is_space(unit)).count())
     }
@@ -146,8 +192,10 @@ impl<'a> Chars<'a> {
 }
 
 /// <https://tc39.es/ecma262/#prod-StrWhiteSpaceChar>
+#[inline]
 fn is_space(unit: u16) -> bool {
-    matches!(unit, 9..=13 | 0x20 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+    !(0x21..0xA0).contains(&unit)
+        && matches!(unit, 9..=13 | 0x20 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
 }
 
 impl<'a> From<&'a Text> for Chars<'a> {
@@ -163,9 +211,11 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Chars) -> bool {
         match (*self, *other) {
-            (Chars::Latin1(a), Chars::Latin1(b)) => a == b,
+            (Chars::Latin1(a), Chars::Latin1(b)) => are_equal(a, b),
             (Chars::Utf16(a), Chars::Utf16(b)) => a == b,
-            (a, b) => a.len() == b.len() && a.iter().eq(b.iter()),
+            (Chars::Latin1(bytes), Chars::Utf16(units)) | (Chars::Utf16(units), Chars::Latin1(bytes)) => {
+                bytes.len() == units.len() && bytes.iter().zip(units).all(|(&byte, &unit)| u16::from(byte) == unit)
+            }
         }
     }
 }
@@ -173,8 +223,11 @@ impl PartialEq for Chars<'_> {
 impl Eq for Chars<'_> {}
 
 impl Ord for Chars<'_> {
+    #[inline]
     fn cmp(&self, other: &Chars) -> Ordering {
         match (*self, *other) {
+            (Chars::Latin1([a, ..]), Chars::Latin1([b, ..])) if a != b => a.cmp(b),
+            (Chars::Utf16(a), Chars::Utf16(b)) => a.cmp(b),
             (Chars::Latin1(a), Chars::Latin1(b)) => a.cmp(b),
             (a, b) => a.iter().cmp(b.iter()),
         }
@@ -182,6 +235,7 @@ impl Ord for Chars<'_> {
 }
 
 impl PartialOrd for Chars<'_> {
+    #[inline]
     fn partial_cmp(&self, other: &Chars) -> Option<Ordering> {
         Some(self.cmp(other))
     }

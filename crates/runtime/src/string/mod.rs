@@ -51,7 +51,7 @@ impl Trace for JsString {
 impl JsString {
     pub const MAX_LENGTH: usize = MAX_LENGTH as usize;
 
-    #[inline]
+    #[inline(always)]
     fn allocate(vm: &mut Vm, flags: u8, length: usize, tail: usize) -> Gc<JsString> {
         assert!(length <= Self::MAX_LENGTH, "callers limit a string's length");
         let header = Header::new(CellType::String, ShapeId::STRING.0, flags);
@@ -59,7 +59,7 @@ impl JsString {
     }
 
     /// A flat string whose units, `u8` or `u16`, `fill` writes.
-    #[inline]
+    #[inline(always)]
     fn with_units<T: chars::Unit>(vm: &mut Vm, length: usize, fill: impl FnOnce(&mut [T])) -> Gc<JsString> {
         let string =
             JsString::allocate(vm, if size_of::<T>() == 2 { TWO_BYTE } else { 0 }, length, length * size_of::<T>());
@@ -78,12 +78,49 @@ impl JsString {
         }
     }
 
+    #[inline(always)]
     fn copy(vm: &mut Vm, chars: Chars) -> Gc<JsString> {
         if chars.fits_latin1() {
             JsString::with_units::<u8>(vm, chars.len(), |units| chars.copy_to(units))
         } else {
             JsString::with_units::<u16>(vm, chars.len(), |units| chars.copy_to(units))
         }
+    }
+
+    /// Latin-1 text with each character replaced.
+    #[inline]
+    pub fn mapped(vm: &mut Vm, bytes: &[u8], map: impl Fn(u8) -> u8) -> Gc<JsString> {
+        if let [byte] = *bytes {
+            return vm.character_string(map(byte));
+        }
+        JsString::with_units(vm, bytes.len(), |units| {
+            units.iter_mut().zip(bytes).for_each(|(unit, &byte)| *unit = map(byte))
+        })
+    }
+
+    /// This string, which is not empty, repeated and cut to `length`.
+    pub fn cycled(&self, vm: &mut Vm, length: u64) -> Completion<Gc<JsString>> {
+        fn fill<T: chars::Unit>(piece: Chars, units: &mut [T]) {
+            piece.copy_to(&mut units[..piece.len()]);
+            let mut filled = piece.len();
+            if filled == 1 {
+                let unit = units[0];
+                return units.fill(unit);
+            }
+            while filled < units.len() {
+                let count = filled.min(units.len() - filled);
+                units.copy_within(..count, filled);
+                filled += count;
+            }
+        }
+        if length > Self::MAX_LENGTH as u64 {
+            return Err(too_long(vm));
+        }
+        Ok(match (self.chars(vm), length as usize) {
+            (_, length) if length <= self.len() => self.substring(vm, 0..length),
+            (piece @ Chars::Latin1(_), length) => JsString::with_units::<u8>(vm, length, |units| fill(piece, units)),
+            (piece, length) => JsString::with_units::<u16>(vm, length, |units| fill(piece, units)),
+        })
     }
 
     pub fn from_str(vm: &mut Vm, text: &str) -> Gc<JsString> {
@@ -108,16 +145,19 @@ impl JsString {
         self.length == 0
     }
 
+    #[inline]
     pub fn is_atom(&self) -> bool {
         self.header.has(ATOM)
     }
 
+    #[inline]
     fn left(&self) -> Gc<JsString> {
         debug_assert!(self.header.has(ROPE));
         // SAFETY: a rope keeps its left half there.
         unsafe { Gc::from_address(self.data.get()) }
     }
 
+    #[inline]
     fn linked(&self) -> &Cell<Gc<JsString>> {
         debug_assert!(self.header.has(ROPE | SLICE));
         // SAFETY: ropes and slices have a string after their fields.
@@ -198,12 +238,16 @@ impl JsString {
         while string.header.has(ROPE) {
             let (left, right) = (string.left(), string.linked().get());
             let (left_units, right_units) = units.split_at_mut(left.len());
-            if left.len() < right.len() {
-                left.write_rope(left_units);
-                (string, units) = (right, right_units);
+            let (shorter, shorter_units);
+            ((shorter, shorter_units), (string, units)) = if left.len() < right_units.len() {
+                ((left, left_units), (right, right_units))
             } else {
-                right.write_rope(right_units);
-                (string, units) = (left, left_units);
+                ((right, right_units), (left, left_units))
+            };
+            if shorter.header.has(ROPE) {
+                shorter.write_rope(shorter_units)
+            } else {
+                shorter.flat_chars().copy_to(shorter_units)
             }
         }
         string.flat_chars().copy_to(units);
@@ -229,6 +273,7 @@ impl JsString {
     }
 
     /// Strings too short to be ropes are flat.
+    #[inline(always)]
     fn write_pair<T: chars::Unit>(&self, right: &JsString, units: &mut [T]) {
         let (first, second) = units.split_at_mut(self.len());
         self.flat_chars().copy_to(first);

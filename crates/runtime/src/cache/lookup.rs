@@ -1,0 +1,56 @@
+//! The runtime's own look-ups, such as of `then`, `constructor` or a proxy's trap, which share the megamorphic table.
+
+use camshaft_abi::cache::Action;
+use camshaft_bytecode::SlotKind;
+use camshaft_heap::Gc;
+
+use super::Plan;
+use crate::object::PropertyCell;
+use crate::shape::FieldLocation;
+use crate::{Object, PropertyKey, Value, Vm};
+
+/// A short script is not worth the memory of the table.
+const UNCACHED_MISSES: u64 = 1000;
+/// Making a line costs several look-ups. Sampling finds the keys that recur, and wastes little on the others.
+const MISSES_PER_LINE: u64 = 61;
+
+/// What a search along an object's chain would find.
+pub(crate) enum Cached {
+    /// A value, or an [`Accessor`](crate::Accessor).
+    Slot(Value),
+    Missing,
+    Unknown,
+}
+
+impl Object {
+    /// `key` is not an index.
+    #[inline(always)]
+    pub(crate) fn cached_lookup(&self, vm: &mut Vm, key: PropertyKey) -> Cached {
+        let Some(entry) = vm.megamorphic.find(SlotKind::LoadProperty, self.shape_id(), key.raw().bits()) else {
+            vm.megamorphic.misses += 1;
+            if vm.megamorphic.misses > UNCACHED_MISSES && vm.megamorphic.misses.is_multiple_of(MISSES_PER_LINE) {
+                self.cache_lookup(vm, key);
+            }
+            return Cached::Unknown;
+        };
+        let slot = match entry.action() {
+            Action::InlineField | Action::InlineAccessor => self.field(FieldLocation::Inline(entry.offset)),
+            Action::OutOfLineField | Action::OutOfLineAccessor => self.field(FieldLocation::OutOfLine(entry.offset)),
+            Action::Cell | Action::CellAccessor => {
+                // SAFETY: the line is emptied when its cell leaves the property, and by each full collection.
+                unsafe { Gc::<PropertyCell>::from_address(entry.data as usize) }.peek()
+            }
+            Action::Missing => return Cached::Missing,
+            _ => None,
+        };
+        slot.map_or(Cached::Unknown, Cached::Slot)
+    }
+
+    #[cold]
+    fn cache_lookup(&self, vm: &mut Vm, key: PropertyKey) {
+        if PropertyKey::as_private(key.raw()).is_none() {
+            let plan = Plan::for_load(vm, self.as_value(), self.shape_id(), key);
+            vm.attach_megamorphic(SlotKind::LoadProperty, key.raw().bits(), plan);
+        }
+    }
+}
