@@ -32,5 +32,5 @@ fn declarations_become_globals() {
 fn a_failed_initializer_frees_its_name() {
     let inputs =
         ["function f() { return b } let a = 1, b = await Promise.reject('no')", "f()", "const b = 2", "a + f()"];
-    assert_eq!(session(&inputs), ["no", "ReferenceError: b is not defined", "", "3"]);
+    assert_eq!(session(&inputs), ["no", "ReferenceError: Cannot access 'b' before initialization", "", "3"]);
 }

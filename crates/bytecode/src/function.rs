@@ -34,6 +34,8 @@ pub struct FunctionLiteral {
     pub name: Text,
     /// The initial value of the `length` property.
     pub length: u32,
+    /// How many parameters it declares, apart from a rest parameter.
+    pub parameter_count: u32,
     /// The bytes of the source that `toString` gives.
     pub span: Range<u32>,
     /// Filled at once for an eager function, and on the first call for a lazy one.

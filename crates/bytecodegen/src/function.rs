@@ -53,6 +53,7 @@ pub(crate) fn synthetic_literal(
         exposes_callee: false,
         name,
         length: 0,
+        parameter_count: 0,
         span,
         bytecode,
         lazy: None,
@@ -69,7 +70,7 @@ impl Unit<'_> {
         Arc::new(FunctionLiteral { is_strict: program.is_strict, ..literal })
     }
 
-    pub fn repl_input(&mut self, program: &Program, source_length: u32) -> Arc<FunctionLiteral> {
+    pub fn async_program(&mut self, program: &Program, source_length: u32) -> Arc<FunctionLiteral> {
         let mut e = Emitter::new(self, None, program.is_strict);
         let body = |e: &mut Emitter| {
             let (completion, array) = (e.top_level(program), e.temporary());
@@ -118,6 +119,7 @@ impl Unit<'_> {
             exposes_callee,
             name,
             length,
+            parameter_count: function.signature.parameter_count,
             span,
             bytecode,
             lazy,

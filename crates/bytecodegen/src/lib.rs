@@ -57,12 +57,14 @@ pub fn compile_script(source: &[u8], options: Options) -> Result<Arc<FunctionLit
     Unit::compile(&tree, options, |unit| unit.program(&program, source.len() as u32))
 }
 
-/// Compiles a script that may `await`, as an async function whose result is an array that holds the completion value.
-/// The array keeps a completion value that is itself a promise from being awaited.
+/// Compiles a script that may `await`. If it does, it becomes an async function whose result is an array that holds the
+/// completion value. The array keeps a completion value that is itself a promise from being awaited.
 pub fn compile_repl_input(source: &[u8], options: Options) -> Result<Arc<FunctionLiteral>> {
-    let arena = Arena::new();
-    let (program, tree) = camshaft_syntax::parse_repl_input(&arena, source, options.parser).map_err(|error| *error)?;
-    Unit::compile(&tree, options, |unit| unit.repl_input(&program, source.len() as u32))
+    let (arena, length) = (Arena::new(), source.len() as u32);
+    let (input, tree) = camshaft_syntax::parse_repl_input(&arena, source, options.parser).map_err(|error| *error)?;
+    Unit::compile(&tree, options, |unit| {
+        if input.awaits { unit.async_program(&input.program, length) } else { unit.program(&input.program, length) }
+    })
 }
 
 /// Whether the only fault of a REPL's input is that it ends too soon.

@@ -22,7 +22,7 @@ impl Observer for Recorder {
 
 fn record(stages: &'static [Stage], compile: impl FnOnce(Options)) -> String {
     let recorder = Recorder { stages, shown: RefCell::default() };
-    let parser = ParserOptions { natives: true, ..Default::default() };
+    let parser = ParserOptions { natives: Some(|_| true), ..Default::default() };
     compile(Options { parser, observer: Some(&recorder), ..Default::default() });
     recorder.shown.take()
 }
@@ -36,7 +36,7 @@ fn first_function(script: &FunctionLiteral) -> &FunctionLiteral {
 fn first_call(stages: &'static [Stage], source: &str) -> String {
     let script = compile_script(
         source.as_bytes(),
-        Options { parser: ParserOptions { natives: true, ..Default::default() }, ..Default::default() },
+        Options { parser: ParserOptions { natives: Some(|_| true), ..Default::default() }, ..Default::default() },
     )
     .unwrap();
     record(stages, |options| _ = compile_function(source.as_bytes(), first_function(&script), options).unwrap())

@@ -8,16 +8,15 @@
 //! # Ok::<(), camshaft::Error>(())
 //! ```
 
-mod completion;
+#![warn(clippy::print_stdout, clippy::print_stderr, reason = "they panic if the write fails")]
+
 mod convert;
 mod error;
 mod function;
 pub mod inspect;
-mod repl;
 mod runtime;
-mod shell;
-mod show;
-mod task;
+#[cfg(feature = "shell")]
+pub mod shell;
 mod test262;
 
 pub use camshaft_runtime::{InterruptHandle, ModuleLoader};

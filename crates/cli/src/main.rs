@@ -1,17 +1,20 @@
 //! The `camshaft` shell.
 
+#![warn(clippy::print_stdout, clippy::print_stderr, reason = "they panic if the write fails")]
+
 mod arguments;
 mod repl;
 mod report;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Script};
-use camshaft::{Runtime, inspect};
-use camshaft_host::{Globals, event_loop};
-use report::Report;
+use camshaft::{Runtime, inspect, shell};
+use camshaft_host::shell::{Globals, event_loop, install_shell};
+use camshaft_host::{decode_text, read_text};
+use report::{Report, complain};
 
 const SUCCESS: u8 = 0;
 const SCRIPT_FAILED: u8 = 1;
@@ -23,16 +26,22 @@ type Program = (String, Option<String>);
 fn load(script: Script) -> Result<Program, String> {
     let (path, text) = match script {
         Script::Code(code) => return Ok(("-e".into(), Some(code))),
-        Script::File(ref path) => (path, std::fs::read_to_string(path).map(Some)),
-        Script::Module(ref path) => (path, std::fs::read_to_string(path).map(|_| None)),
+        Script::File(ref path) => (path, read_text(path).map(Some)),
+        Script::Module(ref path) => (path, read_text(path).map(|_| None)),
     };
     let name = path.display().to_string();
     text.map_err(|error| format!("cannot read {name}: {error}")).map(|text| (name, text))
 }
 
-/// Everything that can be wrong with the command line is found before any script runs. No programs means a REPL.
+fn load_standard_input() -> Result<Program, String> {
+    let mut bytes = Vec::new();
+    let text = io::stdin().read_to_end(&mut bytes).and_then(|_| decode_text(bytes));
+    Ok(("<stdin>".into(), Some(text.map_err(|error| format!("cannot read standard input: {error}"))?)))
+}
+
+/// Everything that can be wrong with the command line is found before any script runs.
 fn prepare() -> Result<(Arguments, Vec<Program>), String> {
-    let (arguments, scripts) = Arguments::read().map_err(|error| {
+    let (mut arguments, scripts) = Arguments::read().map_err(|error| {
         if !error.use_stderr() {
             error.exit();
         }
@@ -41,15 +50,17 @@ fn prepare() -> Result<(Arguments, Vec<Program>), String> {
         let wanted = complaint.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("tip: to pass"));
         wanted.collect::<Vec<_>>().join("; ").replacen("error: ", "", 1)
     })?;
-    if scripts.is_empty() && !io::stdin().is_terminal() {
-        let text = io::read_to_string(io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
-        return Ok((arguments, vec![("<stdin>".into(), Some(text))]));
+    let mut programs = scripts.into_iter().map(load).collect::<Result<Vec<_>, _>>()?;
+    arguments.interactive |= programs.is_empty();
+    if arguments.interactive && !io::stdin().is_terminal() {
+        arguments.interactive = false;
+        programs.push(load_standard_input()?);
     }
-    Ok((arguments, scripts.into_iter().map(load).collect::<Result<_, _>>()?))
+    Ok((arguments, programs))
 }
 
 fn install_globals(runtime: &mut Runtime, globals: Globals, test262: bool) -> camshaft::Result<()> {
-    camshaft_host::install_shell(runtime, globals)?;
+    install_shell(runtime, globals)?;
     if test262 { inspect::install_test262(runtime) } else { Ok(()) }
 }
 
@@ -61,7 +72,7 @@ fn run_programs(runtime: &mut Runtime, programs: Vec<Program>) -> camshaft::Resu
         }
         runtime.check_rejections()?;
     }
-    event_loop::run(runtime)
+    Ok(())
 }
 
 /// Gives the exit code, or a complaint about the way in which the shell was started.
@@ -70,17 +81,19 @@ fn run() -> Result<u8, String> {
     // The process is about to end, and the system frees a heap faster than the engine can.
     let mut runtime = ManuallyDrop::new(inspect::runtime_with(arguments.options));
     let mut result = install_globals(&mut runtime, arguments.globals, arguments.test262);
-    if programs.is_empty() && result.is_ok() {
-        repl::run(&mut runtime).map_err(|error| format!("cannot use the terminal: {error}"))?;
+    if arguments.interactive && result.is_ok() {
+        repl::run(&mut runtime, |runtime| run_programs(runtime, programs))
+            .map_err(|error| format!("cannot use the terminal: {error}"))?;
     } else {
-        result = result.and_then(|()| run_programs(&mut runtime, programs));
+        result =
+            result.and_then(|()| run_programs(&mut runtime, programs)).and_then(|()| event_loop::run(&mut runtime));
     }
-    Ok(match (inspect::exit_code(&mut runtime), result) {
+    Ok(match (shell::exit_code(&mut runtime), result) {
         // The system keeps only the low byte.
         (Some(code), _) => code as u8,
         (None, Ok(())) => SUCCESS,
         (None, Err(error)) => {
-            eprint!("{}", Report(&error));
+            complain(Report(&error));
             SCRIPT_FAILED
         }
     })
@@ -91,7 +104,7 @@ fn main() -> ExitCode {
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
     ExitCode::from(run().unwrap_or_else(|complaint| {
-        eprintln!("camshaft: {complaint}");
+        complain(format_args!("camshaft: {complaint}\n"));
         BAD_USAGE
     }))
 }

@@ -1,6 +1,7 @@
 //! How an uncaught error is shown.
 
 use std::fmt::{self, Display};
+use std::io::{self, Write};
 
 /// How much of a long line, such as a minified one, is shown on each side of the caret.
 const CONTEXT: usize = 80;
@@ -25,4 +26,9 @@ impl Display for Report<'_> {
         }
         error.frames().iter().try_for_each(|frame| writeln!(f, "    {frame}"))
     }
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+pub fn complain(text: impl Display) {
+    _ = write!(io::stderr(), "{text}");
 }

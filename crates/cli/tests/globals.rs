@@ -174,3 +174,16 @@ fn piped_input_is_a_script() {
     assert!(matches!(run(&[], b"\nnull.x"), (1, _, report) if report.starts_with("<stdin>:2:6: TypeError")));
     assert!(matches!(run(&[], b"'\xE9'"), (2, _, complaint) if complaint.contains("UTF-8")));
 }
+
+#[test]
+fn only_the_first_line_loses_a_byte_order_mark() {
+    assert_eq!(
+        run(&["-e", "print(readline().length, readline().length)"], "\u{FEFF}a\n\u{FEFF}b".as_bytes()).1,
+        "1 2\n"
+    );
+}
+
+#[test]
+fn with_shell_what_is_piped_in_runs_last() {
+    assert_eq!(run(&["--shell", "-e", "let x = 1"], b"print(x)").1, "1\n");
+}

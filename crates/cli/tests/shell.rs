@@ -43,12 +43,12 @@ fn a_syntax_error_stops_its_script_before_any_of_it_runs() {
 
 #[test]
 fn bad_usage_gets_one_line_before_anything_runs() {
-    let files: &[(&str, &[u8])] = &[("ok.js", b"print(1)"), ("latin1.js", b"print('\xE9')")];
+    let files: &[(&str, &[u8])] = &[("ok.js", b"print(1)"), ("latin1.js", b"\nprint('\xE9')")];
     for (argument, cause) in [
         ("missing.js", "missing.js"),
         ("--no-such-flag", "--no-such-flag"),
         ("--gc-interval=0", "--gc-interval"),
-        ("latin1.js", "UTF-8"),
+        ("latin1.js", "0xE9 at line 2, column 8 is not valid UTF-8"),
     ] {
         let (code, output, complaint) = run("usage", files, &["ok.js", argument]);
         assert_eq!((code, output.as_str(), complaint.lines().count()), (2, "", 1), "{complaint}");
@@ -164,4 +164,38 @@ fn failures_name_their_cause() {
 #[test]
 fn an_object_without_a_prototype_can_be_logged() {
     assert_eq!(run("bare", &[], &["-e", "console.log(Object.create(null))"]).1, "[object Object]\n");
+}
+
+#[test]
+fn a_full_stream_changes_no_exit_code() {
+    let full = || std::fs::File::create("/dev/full").unwrap();
+    for (arguments, code) in [
+        (&["-e", "throw 1"][..], 1),
+        (&["-e", "print(1)"], 1),
+        (&["-e", "printErr(1)"], 1),
+        (&["-d", "-e", "1"], 1),
+        (&["--no-such-flag"], 2),
+        (&["--help"], 0),
+    ] {
+        let status =
+            Command::new(env!("CARGO_BIN_EXE_camshaft")).args(arguments).stdout(full()).stderr(full()).status();
+        assert_eq!(status.unwrap().code(), Some(code), "{arguments:?}");
+    }
+}
+
+#[test]
+fn flags_can_be_repeated_and_undone() {
+    for (flags, lists) in [
+        ("-d -d --print_bytecode --nolazy --no_lazy --noopt", true),
+        ("-d --nolazy --lazy", false),
+        ("-d --no-lazy --noprint-bytecode", false),
+        ("--no-print-bytecode -d --no-lazy --jitless --nojitless --always-opt", true),
+        ("--no-lazy --print-bytecode-filter=other --print-bytecode-filter never", true),
+    ] {
+        let arguments = Vec::from_iter(flags.split(' ').chain(["-e", "function never() {}"]));
+        let (code, output, complaint) = run("flags", &[], &arguments);
+        assert_eq!((code, output.contains("function: never")), (0, lists), "{flags}: {complaint}");
+    }
+    let arguments = ["--module", "a.js", "-e", "print(1)", "-e", "print(arguments)", "--", "--nolazy"];
+    assert_eq!(run("flags", &[("a.js", b"print(this)")], &arguments).1, "undefined\n1\n--nolazy\n");
 }

@@ -4,11 +4,8 @@ use std::io::{self, Write};
 
 use camshaft::{Rest, Runtime, Text};
 
-/// Every global that this module defines.
-pub(crate) const GLOBALS: &[&str] = &["print", "console", "printErr", "write"];
-
 /// Writes the values with spaces between them, and leaves nothing in a buffer. Failing to throws.
-fn write_values(mut stream: impl Write, Rest(values): Rest<Text>, ending: &str) -> io::Result<()> {
+pub(crate) fn write_values(mut stream: impl Write, Rest(values): Rest<Text>, ending: &str) -> io::Result<()> {
     let text = values.into_iter().map(|Text(text)| text).collect::<Vec<_>>().join(" ") + ending;
     stream.write_all(text.as_bytes())?;
     stream.flush()
@@ -18,7 +15,7 @@ fn print(values: Rest<Text>) -> io::Result<()> {
     write_values(io::stdout().lock(), values, "\n")
 }
 
-fn print_error(values: Rest<Text>) -> io::Result<()> {
+pub(crate) fn print_error(values: Rest<Text>) -> io::Result<()> {
     write_values(io::stderr().lock(), values, "\n")
 }
 
@@ -27,9 +24,4 @@ pub fn install_console(runtime: &mut Runtime) -> camshaft::Result<()> {
     runtime.set_function("print", print)?;
     ["log", "info", "debug"].into_iter().try_for_each(|name| runtime.set_function_in("console", name, print))?;
     ["warn", "error"].into_iter().try_for_each(|name| runtime.set_function_in("console", name, print_error))
-}
-
-pub(crate) fn install_shell_output(runtime: &mut Runtime) -> camshaft::Result<()> {
-    runtime.set_function("printErr", print_error)?;
-    runtime.set_function("write", |values| write_values(io::stdout().lock(), values, ""))
 }

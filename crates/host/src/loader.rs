@@ -25,7 +25,7 @@ impl ModuleLoader for FileLoader {
     }
 
     fn load(&mut self, name: &str) -> Result<String, String> {
-        fs::read_to_string(name).map_err(|error| format!("Cannot read module '{name}': {error}"))
+        crate::read_text(name).map_err(|error| format!("Cannot read module '{name}': {error}"))
     }
 
     fn url(&mut self, name: &str) -> String {

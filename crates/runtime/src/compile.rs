@@ -7,8 +7,11 @@ use camshaft_bytecodegen::{self as front_end, CompileError, DynamicFunctionKind,
 use camshaft_heap::Gc;
 
 use crate::code::{FunctionCode, OpaqueConstant};
+use crate::introspection::is_native;
 use crate::options::Options;
-use crate::{Builtin, Chars, Completion, Function, JsString, Location, Scope, Source, Throw, Value, Vm};
+use crate::{
+    Array, Builtin, Chars, Completion, Function, JsString, Location, Promise, Scope, Source, Throw, Value, Vm,
+};
 
 /// Positions are 32 bits, and differences of them are signed.
 const MAX_SOURCE_LENGTH: usize = i32::MAX as usize;
@@ -33,7 +36,7 @@ impl Vm {
     fn front_end_options(&self, is_builtin: bool) -> front_end::Options<'_> {
         let parser = ParserOptions {
             lazy: self.options.lazy,
-            natives: is_builtin || self.options.natives_syntax,
+            natives: if is_builtin { Some(|_| true) } else { self.options.natives_syntax.then_some(is_native) },
             stack_limit: self.context.true_stack_limit,
         };
         let listings = &self.options.listings;
@@ -88,14 +91,23 @@ impl Vm {
 
     /// Runs a script in the global scope, and gives its completion value.
     pub fn run_script(&mut self, source: Source) -> Completion {
-        self.run_global_code(source, front_end::compile_script)
+        let script = self.compile_global_code(source, front_end::compile_script)?;
+        self.run_global_code(script)
     }
 
-    /// Runs a script that may use `await` at its top level. Gives a promise for an array that holds its completion
-    /// value. The names that earlier inputs declared and never came to initialize are free again.
-    pub fn run_repl_input(&mut self, source: Source) -> Completion {
-        self.forget_uninitialized_globals()?;
-        self.run_global_code(source, front_end::compile_repl_input)
+    /// Runs a script that may use `await` at its top level, and may declare a global `let`, `const` or `class` again.
+    /// Gives a promise for an array that holds its completion value.
+    pub fn run_repl_input(&mut self, mut source: Source) -> Completion {
+        source.is_repl_input = true;
+        let input = self.compile_global_code(source, front_end::compile_repl_input)?;
+        if input.literal().is_async {
+            return self.run_global_code(input);
+        }
+        let settlement =
+            self.attempt(|vm| vm.run_global_code(input).map(|value| Array::from_values(vm, &[value]).into()))?;
+        let promise = Promise::new(self);
+        promise.settle(self, settlement);
+        Ok(promise.into())
     }
 
     /// Whether a REPL should read another line before it runs `text`.
@@ -103,17 +115,21 @@ impl Vm {
         front_end::is_incomplete_input(text, self.front_end_options(false))
     }
 
-    fn run_global_code(
+    fn run_global_code(&mut self, script: Gc<Function>) -> Completion {
+        let this = self.builtin(Builtin::Global);
+        script.call(self, this.into(), &[])
+    }
+
+    fn compile_global_code(
         &mut self,
         source: Source,
         compile: fn(&[u8], front_end::Options) -> front_end::Result<Arc<FunctionLiteral>>,
-    ) -> Completion {
+    ) -> Completion<Gc<Function>> {
         self.check_length(&source)?;
         let source = Arc::new(source);
         let compiled = compile(&source.text, self.front_end_options(false));
         let literal = compiled.map_err(|error| self.reject(error, Some(&source)))?;
-        let (script, this) = (self.close_over(literal, source, None), self.builtin(Builtin::Global));
-        script.call(self, this.into(), &[])
+        Ok(self.close_over(literal, source, None))
     }
 
     fn compile_eval(
@@ -159,7 +175,7 @@ impl Vm {
     /// The first function in a piece of the standard library.
     pub(crate) fn compile_self_hosted(&mut self, text: &'static str) -> Gc<Function> {
         // This cannot throw, so it draws on the stack's reserve.
-        let parser = ParserOptions { lazy: true, natives: true, stack_limit: 0 };
+        let parser = ParserOptions { lazy: true, natives: Some(|_| true), stack_limit: 0 };
         let options = front_end::Options { parser, is_library: true, ..Default::default() };
         let script = front_end::compile_script(text.as_bytes(), options).expect("the standard library compiles");
         let constants = script.bytecode.get().into_iter().flat_map(|bytecode| &bytecode.constants);

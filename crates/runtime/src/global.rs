@@ -1,13 +1,19 @@
 //! Global variables: the properties of the global object, and the lexical bindings that hide them.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use camshaft_bytecode::{GlobalDeclaration, GlobalKind};
 use camshaft_heap::Gc;
 
 use crate::feedback::Slot;
 use crate::object::{Addition, Place, PropertyCell};
 use crate::{
-    Attributes, Builtin, Completion, Keys, Object, Property, PropertyDescriptor, PropertyKey, Throw, Value, Vm,
+    Attributes, Builtin, Completion, Keys, Object, Property, PropertyDescriptor, PropertyKey, Source, Throw, Value, Vm,
 };
+
+/// The input of a REPL that last declared each global.
+pub(crate) type ReplDeclarations = BTreeMap<String, Arc<Source>>;
 
 impl Vm {
     /// The object that has the variable or may inherit it, and where, if it is an own property.
@@ -86,12 +92,16 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-globaldeclarationinstantiation>
     pub(crate) fn declare_globals(&mut self, declarations: &[GlobalDeclaration], deletable: bool) -> Completion<()> {
         let (global, lexicals) = (self.builtin(Builtin::Global), self.global_lexicals());
+        let input = self.running_repl_input();
         for declaration in declarations.iter().filter(|each| each.kind != GlobalKind::BlockFunction) {
             let name = PropertyKey::from_chars(self, (&declaration.name).into());
             let existing = global.find_named(self, name).map(Place::attributes);
             let fixed = existing.filter(|attributes| !attributes.has(Attributes::CONFIGURABLE));
             let is_lexical = matches!(declaration.kind, GlobalKind::Let | GlobalKind::Const);
-            if lexicals.find_named(self, name).is_some() || (is_lexical && fixed.is_some()) {
+            // A REPL may replace a binding by another, and by anything if it was never initialized.
+            let is_replaceable = |cell: Gc<PropertyCell>| input.is_some() && (is_lexical || cell.peek().is_none());
+            let binding = lexicals.find_named(self, name).and_then(Place::cell);
+            if binding.is_some_and(|cell| !is_replaceable(cell)) || (is_lexical && fixed.is_some()) {
                 return Err(self.syntax_error(format!("Identifier '{name}' has already been declared")));
             } else if declaration.kind == GlobalKind::Function
                 && fixed.is_some_and(|fixed| fixed != Attributes::WRITABLE | Attributes::ENUMERABLE)
@@ -104,6 +114,11 @@ impl Vm {
         let variable = Property::data(Value::UNDEFINED, Attributes::DEFAULT.with(Attributes::CONFIGURABLE, deletable));
         for declaration in declarations {
             let name = PropertyKey::from_chars(self, (&declaration.name).into());
+            if let Some(input) = input.as_ref().filter(|_| declaration.kind != GlobalKind::BlockFunction) {
+                // This abandons the binding's cell, and with it the code that took its value for a constant.
+                lexicals.find_named(self, name).inspect(|&place| lexicals.remove_named(self, name, place));
+                self.repl_declarations.insert(name.to_string(), input.clone());
+            }
             let existing = global.find_named(self, name);
             match (declaration.kind, existing) {
                 (GlobalKind::Let | GlobalKind::Const, _) => {
@@ -129,23 +144,22 @@ impl Vm {
         Ok(())
     }
 
-    /// Removes the lexical bindings whose initializers threw or were not reached, which nothing could otherwise use or
-    /// declare again.
-    pub(crate) fn forget_uninitialized_globals(&mut self) -> Completion<()> {
-        let lexicals = self.global_lexicals();
-        for name in lexicals.own_keys(self)?.iter() {
-            let cell = lexicals.find_named(self, name).and_then(Place::cell);
-            if let Some(cell) = cell.filter(|cell| cell.peek().is_none()) {
-                // Only an ordinary, configurable property can be deleted.
-                cell.set(self, Value::UNDEFINED);
-                lexicals.put(self, name, Property::data(Value::UNDEFINED, Attributes::DEFAULT));
-                lexicals.delete(self, name)?;
-            }
-        }
-        Ok(())
+    /// The running code, if it was typed at a REPL.
+    fn running_repl_input(&self) -> Option<Arc<Source>> {
+        self.top_activation().map(|activation| activation.code.source.clone()).filter(|source| source.is_repl_input)
+    }
+
+    /// Whether the running input was suspended before it could initialize `name`, and a later one has declared that.
+    fn is_superseded(&self, name: PropertyKey) -> bool {
+        !self.repl_declarations.is_empty()
+            && (self.running_repl_input().zip(self.repl_declarations.get(&name.to_string())))
+                .is_some_and(|(running, latest)| !Arc::ptr_eq(&running, latest))
     }
 
     pub(crate) fn initialize_global(&mut self, name: PropertyKey, value: Value) -> Completion<()> {
+        if self.is_superseded(name) {
+            return Ok(());
+        }
         match self.global_lexicals().find_named(self, name).and_then(Place::cell) {
             Some(cell) => cell.set(self, value),
             None => {

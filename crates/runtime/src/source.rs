@@ -9,6 +9,8 @@ pub struct Source {
     pub text: Box<[u8]>,
     /// Part of the standard library: hidden from stack traces and from `toString`.
     pub(crate) is_builtin: bool,
+    /// Typed at a REPL: it may declare a global `let` or `const` again.
+    pub(crate) is_repl_input: bool,
     line_starts: OnceLock<Vec<u32>>,
     /// How many code units come before each block of the text, so that a column on a minified line is quick to find.
     block_units: OnceLock<Vec<usize>>,
@@ -27,6 +29,7 @@ impl Source {
             name: name.into(),
             text: text.into(),
             is_builtin: false,
+            is_repl_input: false,
             line_starts: OnceLock::new(),
             block_units: OnceLock::new(),
         }

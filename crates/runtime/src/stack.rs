@@ -115,7 +115,7 @@ impl Frame {
     }
 
     /// The calls that this frame holds, innermost first.
-    fn activations(self) -> impl Iterator<Item = Activation> {
+    pub(crate) fn activations(self) -> impl Iterator<Item = Activation> {
         let (mut plain, mut inlined) = (None, None);
         match self.kind() {
             FrameKind::Bytecode(_) => {
@@ -127,6 +127,12 @@ impl Frame {
             FrameKind::Other => {}
         }
         plain.into_iter().chain(inlined.into_iter().flatten())
+    }
+
+    /// Whether this frame holds a call of `function`. An inlined call is known only by its code, which closures share.
+    pub(crate) fn is_running(self, function: Gc<Function>) -> bool {
+        let Some(inlined) = self.activations().count().checked_sub(1) else { return false };
+        self.function() == function || self.activations().take(inlined).any(|each| each.code == function.code)
     }
 }
 
@@ -155,6 +161,13 @@ impl Vm {
     /// Innermost first.
     pub(crate) fn frames(&self) -> impl Iterator<Item = Frame> + use<> {
         std::iter::successors(Frame::at(self.context.top_frame as u64), |frame| frame.caller())
+    }
+
+    /// Where a frame of tier 0 or 1 goes on when its call returns. The two tiers' frames differ in nothing else.
+    pub(crate) fn return_address_into(&self, frame: Frame) -> usize {
+        let callee = self.frames().find(|callee| callee.word(0).get() == frame.address() as u64);
+        let below = -(frame.function().code.frame_size.get() as i32) - 8;
+        callee.map_or_else(|| frame.word(below).get(), |callee| callee.word(frame::RETURN_ADDRESS).get()) as usize
     }
 
     pub(crate) fn top_activation(&self) -> Option<Activation> {

@@ -12,6 +12,7 @@ use crate::buffer::{Views, Waits};
 use crate::cache::{AllocationSites, MegamorphicCaches};
 use crate::error::Thrown;
 use crate::feedback::FeedbackVector;
+use crate::global::ReplDeclarations;
 use crate::interrupt::Interrupts;
 use crate::jobs::Jobs;
 use crate::module::Modules;
@@ -42,6 +43,7 @@ pub struct Vm {
     pub(crate) roots: Option<Roots>,
     pub(crate) realms: Realms,
     pub(crate) thrown: Thrown,
+    pub(crate) repl_declarations: ReplDeclarations,
     pub(crate) jobs: Jobs,
     pub(crate) modules: Modules,
     pub(crate) watchpoints: Watchpoints,
@@ -90,6 +92,7 @@ impl Vm {
             roots: None,
             realms: Realms::default(),
             thrown: Thrown::default(),
+            repl_declarations: ReplDeclarations::new(),
             jobs: Jobs::default(),
             modules: Modules::default(),
             watchpoints: Watchpoints::default(),

@@ -24,7 +24,7 @@ impl Context {
     pub(crate) const NO_ARGUMENTS: Context = Context(1 << 11);
     pub(crate) const BREAK: Context = Context(1 << 12);
     pub(crate) const CONTINUE: Context = Context(1 << 13);
-    /// The `await` operator would suspend a module's body.
+    /// The `await` operator would suspend a module's body or a REPL's input.
     pub(crate) const TOP_LEVEL: Context = Context(1 << 14);
 
     /// What arrow functions and `eval` share with the function around them.

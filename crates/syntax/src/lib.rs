@@ -25,20 +25,20 @@ pub use parser::goal::{
     parse_dynamic_function, parse_eval, parse_function, parse_module, parse_repl_input, parse_script,
 };
 pub use summary::{EvalScope, LazyFunction, SummaryId};
-pub use tree::{Program, Tree};
+pub use tree::{Program, ReplInput, Tree};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// Whether to pre-parse functions that do not look immediately invoked.
     pub lazy: bool,
-    /// Whether to accept `%Name(arguments)`.
-    pub natives: bool,
+    /// Accepts `%Name(arguments)`, for the names that this knows.
+    pub natives: Option<fn(&str) -> bool>,
     /// The lowest stack address that recursion may reach. Leave some room below it: the check is not in every frame.
     pub stack_limit: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { lazy: true, natives: false, stack_limit: 0 }
+        Options { lazy: true, natives: None, stack_limit: 0 }
     }
 }

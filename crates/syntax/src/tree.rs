@@ -16,6 +16,13 @@ pub struct Program<'a> {
     pub is_strict: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct ReplInput<'a> {
+    pub program: Program<'a>,
+    /// Whether it has an `await` outside any function.
+    pub awaits: bool,
+}
+
 /// What the ids in a syntax tree refer to.
 pub struct Tree<'a> {
     pub names: Names<'a>,

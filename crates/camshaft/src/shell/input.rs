@@ -33,7 +33,12 @@ pub(super) fn read_buffer(vm: &mut Vm, args: Args) -> Completion {
 }
 
 pub(super) fn read_line(vm: &mut Vm, _: Args) -> Completion {
-    settings(vm).input.read_line().map_err(|error| format!("Cannot read a line: {error}")).into_js(vm)
+    loop {
+        match settings(vm).input.read_line() {
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => vm.poll_interrupt()?,
+            line => return line.map_err(|error| format!("Cannot read a line: {error}")).into_js(vm),
+        }
+    }
 }
 
 /// Runs each file as a script. Their promise jobs wait for the end of the script that loads them.

@@ -1,10 +1,15 @@
-//! The globals of V8's shell, `d8`, apart from those that only write text.
+//! What a shell needs of the engine: the globals of V8's `d8` apart from those that only write text, timers, and a
+//! REPL's evaluation, completion and display. It needs the `shell` feature, and is **unstable**.
 //!
-//! They are static tables whose values are made on first touch, so a script pays only for those that it uses.
+//! The globals are static tables whose values are made on first touch, so a script pays only for those that it uses.
 
+mod completion;
 mod input;
 mod performance;
 mod realms;
+mod repl;
+mod show;
+mod task;
 mod timers;
 
 use std::collections::HashMap;
@@ -13,6 +18,10 @@ use std::sync::Arc;
 
 use camshaft_runtime::*;
 
+pub use completion::{names_in, native_names};
+pub use repl::{Outcome, cancel_interrupt, finish_input, is_incomplete_input, start_input};
+pub use show::{Colours, Shown};
+pub use task::{Task, finish_module, start_module};
 pub use timers::{next_timer, run_next_timer};
 
 use crate::{IntoJs, Runtime};
@@ -23,7 +32,8 @@ pub trait Input: Send + Sync + 'static {
 
     fn read_bytes(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// The next line without its ending, or `None` after the last.
+    /// The next line without its ending, or `None` after the last. After [`io::ErrorKind::TimedOut`] the engine looks
+    /// for an interrupt, and asks again.
     fn read_line(&self) -> io::Result<Option<String>>;
 }
 
@@ -40,28 +50,31 @@ pub struct Settings {
 
 /// All that the shell keeps in a runtime.
 #[derive(Default)]
-pub(crate) struct State {
+struct State {
     settings: Option<Arc<Settings>>,
     exit_code: Option<i32>,
     timers: timers::Timers,
     timeline: performance::Timeline,
     realms: realms::Realms,
-    /// The promise of each [`Task`](crate::task::Task), by its number.
-    pub tasks: HashMap<u64, Gc<Promise>>,
+    /// The promise of each [`Task`], by its number.
+    tasks: HashMap<u64, Gc<Promise>>,
+    /// What the REPL last stored in `_`.
+    last_value: Option<Value>,
 }
 
 impl HostState for State {}
 
 impl Trace for State {
     fn trace(&self, tracer: &mut Tracer) {
-        let State { timers, realms, tasks, settings: _, exit_code: _, timeline: _ } = self;
+        let State { timers, realms, tasks, last_value, settings: _, exit_code: _, timeline: _ } = self;
         timers.trace(tracer);
         realms.trace(tracer);
+        last_value.trace(tracer);
         tasks.values().for_each(|promise| promise.trace(tracer));
     }
 }
 
-pub(crate) fn state(vm: &mut Vm) -> &mut State {
+fn state(vm: &mut Vm) -> &mut State {
     vm.host_state()
 }
 

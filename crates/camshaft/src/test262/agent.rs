@@ -1,6 +1,7 @@
 //! `$262.agent`: runtimes on threads of their own, which share memory and report back.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -72,7 +73,7 @@ fn start(vm: &mut Vm, args: Args) -> Completion {
     thread::spawn(move || {
         Vm::new(&camshaft_builtins::LIBRARY, options).enter(|vm| {
             if let Err(throw) = agent.run(vm, text) {
-                eprintln!("Uncaught in an agent: {}", vm.take_exception(throw).description);
+                _ = writeln!(io::stderr(), "Uncaught in an agent: {}", vm.take_exception(throw).description);
             }
         });
     });

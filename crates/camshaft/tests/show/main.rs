@@ -1,6 +1,7 @@
 //! Values are shown as Node shows them. `node record.js` writes what it prints for each case into `cases.txt`.
 
-use camshaft::inspect::{Options, Shown, runtime_with};
+use camshaft::inspect::{Options, runtime_with};
+use camshaft::shell::Shown;
 
 #[test]
 fn values_are_shown_as_node_shows_them() {

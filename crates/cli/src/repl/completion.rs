@@ -1,8 +1,9 @@
-//! Completes the name of a global, or of a property at the end of a chain such as `a.b?.c`.
+//! Completes the name of a global, of a native, or of a property at the end of a chain such as `a.b?.c`.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use camshaft::inspect;
+use camshaft::shell;
 use rustyline::completion::Completer;
 use rustyline::highlight::Highlighter;
 use rustyline::hint::Hinter;
@@ -51,10 +52,17 @@ impl Completer for Names {
             // Tab indents, so that pasted code is not completed.
             return Ok((position, vec!["  ".into()]));
         }
-        let answer =
-            self.0.ask(move |runtime| inspect::names_in(runtime, &Vec::from_iter(path.iter().map(String::as_str))));
-        let names = answer.recv_timeout(PATIENCE).unwrap_or_default();
-        Ok((before.len(), names.into_iter().filter(|name| name.starts_with(start) && is_name(name)).collect()))
+        let (start, follows_percent) = (start.to_owned(), before.ends_with('%'));
+        let answer = self.0.ask(move |runtime| {
+            let matching = |names: BTreeSet<String>| {
+                Vec::from_iter(names.into_iter().filter(|name| name.starts_with(&start) && is_name(name)))
+            };
+            // If no native fits, the `%` may be a remainder.
+            let natives = follows_percent.then(|| matching(shell::native_names(runtime))).filter(|all| !all.is_empty());
+            natives
+                .unwrap_or_else(|| matching(shell::names_in(runtime, &Vec::from_iter(path.iter().map(String::as_str)))))
+        });
+        Ok((before.len(), answer.recv_timeout(PATIENCE).unwrap_or_default()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::mpsc::Receiver;
 use std::thread;
 
-use camshaft::inspect;
+use camshaft::shell;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config};
@@ -14,6 +14,7 @@ use super::history::HistoryFile;
 
 const PROMPT: &str = "> ";
 const CONTINUATION: &str = "| ";
+const EXIT: &str = ".exit";
 const HISTORY_LENGTH: usize = 1000;
 
 pub type Editor = rustyline::Editor<Names, FileHistory>;
@@ -52,11 +53,12 @@ fn read_input(editor: &mut Editor, engine: &Engine) -> rustyline::Result<String>
     loop {
         match editor.readline(if input.is_empty() { PROMPT } else { CONTINUATION }) {
             Ok(line) if input.is_empty() && line.trim().is_empty() => {}
+            Ok(line) if input.is_empty() && line.trim() == EXIT => return Err(ReadlineError::Eof),
             Ok(line) => {
                 input.push_str(&line);
                 // With its line ending, a string that is left open is an error and not the start of a longer one.
                 let lines = format!("{input}\n");
-                if engine.ask(move |runtime| inspect::is_incomplete_input(runtime, &lines)).recv() != Ok(true) {
+                if engine.ask(move |runtime| shell::is_incomplete_input(runtime, &lines)).recv() != Ok(true) {
                     return Ok(input);
                 }
                 input.push('\n');

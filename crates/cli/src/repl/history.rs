@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::editor::Editor;
+use crate::report::complain;
 
 /// Names the file. If it is empty, there is none.
 const VARIABLE: &str = "CAMSHAFT_HISTORY";
@@ -32,7 +33,7 @@ impl HistoryFile {
         if let Some(path) = &self.0
             && let Err(error) = operation(path)
         {
-            eprintln!("camshaft: cannot keep history in {}: {error}", path.display());
+            complain(format_args!("camshaft: cannot keep history in {}: {error}\n", path.display()));
             self.0 = None;
         }
     }

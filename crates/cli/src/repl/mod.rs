@@ -9,17 +9,18 @@ mod engine;
 mod history;
 mod terminal;
 
+use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Instant;
 
 use camshaft::Runtime;
-use camshaft::inspect::{self, Colours, Outcome, Task};
+use camshaft::shell::{self, Colours, Outcome, Task};
 
-use crate::report::Report;
+use crate::report::{Report, complain};
 use engine::{Engine, Event};
 
-/// Returns at the end of input, or when a script calls `quit`.
-pub fn run(runtime: &mut Runtime) -> rustyline::Result<()> {
+/// Runs `scripts`, and then prompts. Returns at the end of input, or when a script calls `quit`.
+pub fn run(runtime: &mut Runtime, scripts: impl FnOnce(&mut Runtime) -> camshaft::Result<()>) -> rustyline::Result<()> {
     let (sender, events) = mpsc::channel();
     let engine = Engine::new(sender, runtime.interrupt_handle());
     let _settings = terminal::SavedSettings::save()?;
@@ -27,9 +28,13 @@ pub fn run(runtime: &mut Runtime) -> rustyline::Result<()> {
     let (prompt, prompts) = mpsc::channel();
     editor::spawn(engine, prompts);
 
-    println!("Camshaft {}. Ctrl-D leaves.", env!("CARGO_PKG_VERSION"));
     let mut session = Session { runtime, events, colours: terminal::colours(), inputs: 0 };
-    _ = prompt.send(());
+    let result = scripts(session.runtime);
+    session.report(result);
+    if !session.has_quit() {
+        say(concat!("Camshaft ", env!("CARGO_PKG_VERSION"), ". Ctrl-D leaves."));
+        _ = prompt.send(());
+    }
     while !session.has_quit() {
         match session.next_event() {
             Some(Event::Input(text)) => {
@@ -39,12 +44,18 @@ pub fn run(runtime: &mut Runtime) -> rustyline::Result<()> {
                 }
             }
             Some(Event::Question(answer)) => answer(session.runtime),
-            Some(Event::Interrupt) => inspect::cancel_interrupt(session.runtime),
+            Some(Event::Interrupt) => shell::cancel_interrupt(session.runtime),
             Some(Event::End(result)) => return result,
             None => session.run_timer(),
         }
     }
     Ok(())
+}
+
+fn say(line: &str) {
+    if let Err(error) = writeln!(io::stdout(), "{line}") {
+        complain(format_args!("camshaft: cannot write to standard output: {error}\n"));
+    }
 }
 
 struct Session<'a> {
@@ -57,12 +68,12 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn has_quit(&mut self) -> bool {
-        inspect::exit_code(self.runtime).is_some()
+        shell::exit_code(self.runtime).is_some()
     }
 
     /// `None` if a timer falls due first.
     fn next_event(&mut self) -> Option<Event> {
-        let received = match inspect::next_timer(self.runtime) {
+        let received = match shell::next_timer(self.runtime) {
             Some(deadline) => self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())),
             None => self.events.recv().map_err(RecvTimeoutError::from),
         };
@@ -74,21 +85,21 @@ impl Session<'_> {
     }
 
     fn run_timer(&mut self) {
-        let result = inspect::run_next_timer(self.runtime);
+        let result = shell::run_next_timer(self.runtime);
         self.report(result);
     }
 
     fn evaluate(&mut self, text: &str) {
         self.inputs += 1;
         let name = format!("<input {}>", self.inputs);
-        let result = inspect::start_input(self.runtime, &name, text).and_then(|task| {
+        let result = shell::start_input(self.runtime, &name, text).and_then(|task| {
             let was_interrupted = self.wait_for(&task);
-            match inspect::finish_input(self.runtime, task, self.colours)? {
+            match shell::finish_input(self.runtime, task, self.colours)? {
                 _ if self.has_quit() => {}
-                Outcome::Returned(value) => println!("{value}"),
-                Outcome::Threw(exception) => eprintln!("Uncaught {exception}"),
-                Outcome::Pending if was_interrupted => eprintln!("the wait was interrupted"),
-                Outcome::Pending => eprintln!("the input is suspended at an await that no timer is left to settle"),
+                Outcome::Returned(value) => say(&value),
+                Outcome::Threw(exception) => complain(format_args!("Uncaught {exception}\n")),
+                Outcome::Pending if was_interrupted => complain("the wait was interrupted\n"),
+                Outcome::Pending => complain("the input is suspended at an await that no timer is left to settle\n"),
             }
             Ok(())
         });
@@ -97,10 +108,10 @@ impl Session<'_> {
 
     /// Runs timers while the task is suspended and there are any. Returns whether Ctrl-C ended that.
     fn wait_for(&mut self, task: &Task) -> bool {
-        while task.is_pending(self.runtime) && inspect::next_timer(self.runtime).is_some() && !self.has_quit() {
+        while task.is_pending(self.runtime) && shell::next_timer(self.runtime).is_some() && !self.has_quit() {
             // The editor is idle until the next prompt, so an event is an interrupt.
             if self.next_event().is_some() {
-                inspect::cancel_interrupt(self.runtime);
+                shell::cancel_interrupt(self.runtime);
                 return true;
             }
             self.run_timer();
@@ -113,7 +124,7 @@ impl Session<'_> {
         if let Err(error) = result.and_then(|()| self.runtime.check_rejections())
             && !self.has_quit()
         {
-            eprint!("{}", Report(&error));
+            complain(Report(&error));
         }
     }
 }

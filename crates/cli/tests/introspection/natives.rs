@@ -5,6 +5,9 @@ use crate::{pinned, shell, with_natives};
 pinned! {
     objects: "", "class P { #secret = 1; x = 0.5; get y() {} } const p = new P(); new P().z = 1; %DebugPrint(p);
         const d = { a: 1, b: 2 }; delete d.a; %DebugPrint(d); %DebugPrint(new Uint8ClampedArray(2));";
+    contents: "", "%DebugPrint(new Proxy([], {})); %DebugPrint(new Map([[1, 'a']])); %DebugPrint(new Set([0.5]));
+        (function (a) { a = 3; %DebugPrint(arguments); })(1, 2);";
+    caches_of_calls: "--trace-ic", "function C() {} function f() { C(); return new C() instanceof C; } f();";
     strings_and_primitives: "", "const s = 'a string that is long enough', rope = s + 'é\\u1234';
         [s, rope, s.slice(2), 1, -0, 2n, Symbol('s'), null].forEach(each => %DebugPrint(each));";
     every_kind_of_slot: "", "function f(o, k) { o.y = o.x < 1 ? [o[k]] : { k }; return o instanceof Object && String(k); }
@@ -55,10 +58,21 @@ fn a_wrong_argument_throws() {
             "{name}"
         );
     }
-    assert_eq!(
-        with_natives("", "try { %DefineElement(1, 2, 3) } catch (e) { print(e) }"),
-        "SyntaxError: %DefineElement is not defined\n"
-    );
+}
+
+#[test]
+fn a_malformed_call_is_an_early_error() {
+    for (call, message) in [
+        ("%DefineElement(1, 2, 3)", "%DefineElement is not defined"),
+        ("%HasFixedElements([])", "%HasFixedElements is not defined"),
+        ("%DebugPrint(...[1])", "The arguments of %DebugPrint cannot be spread"),
+        ("%HaveSameMap({}, ...[{}])", "The arguments of %HaveSameMap cannot be spread"),
+    ] {
+        for source in [call.into(), format!("function never() {{ {call} }}")] {
+            let script = format!("try {{ eval('print(1); {source}') }} catch (e) {{ print(e) }}");
+            assert_eq!(with_natives("", &script), format!("SyntaxError: {message}\n"));
+        }
+    }
     assert_eq!(shell(["-e", "try { eval('%DebugPrint(1)') } catch (e) { print(e.name) }"]), "SyntaxError\n");
 }
 
@@ -91,4 +105,31 @@ fn baseline_code_is_listed_under_its_bytecode() {
         assert!(printed.contains(part), "{part}: {printed}");
     }
     assert!(!printed.contains("(bad)"), "{printed}");
+}
+
+#[test]
+fn debug_print_shows_what_an_object_holds() {
+    for (value, part) in [
+        ("function (a, b = 1, ...c) {}", "formal_parameter_count: 2\n"),
+        ("(f => (f(), f))(function* () {})", "formal_parameter_count: 0\n"),
+        ("new Int16Array([-2, -2, 3])", "0-1: -2\n           2: 3\n"),
+        ("new Float16Array([-0, 1.5])", "0: -0\n           1: 1.5\n"),
+        ("new BigUint64Array([-1n])", "0: 18446744073709551615\n"),
+        ("(a => (a.buffer.transfer(), a))(new Int8Array(2))", "values: {\n }"),
+        ("new WeakMap([[Object, 1]])", "<JSFunction Object> => <Smi 1>"),
+        ("(({ proxy, revoke }) => (revoke(), proxy))(Proxy.revocable(print, {}))", "revoked"),
+        ("(function (a) { a = 2; return Object.seal(arguments); })(1)", "0: <Smi 2> (mapped to a parameter)"),
+    ] {
+        let printed = with_natives("", &format!("%DebugPrint({value})"));
+        assert!(printed.contains(part), "{value}: {printed}");
+    }
+}
+
+#[test]
+fn an_inlined_call_counts_as_a_frame() {
+    let script = "function probe(now) { if (now) { print(%GetOptimizationStatus(inner)); %OptimizeOsr(3); } }
+        function inner(now) { probe(now); } function outer(now) { inner(now); } %NeverOptimizeFunction(probe);
+        outer(); %OptimizeFunctionOnNextCall(outer, 'concurrent'); (function looping() { outer(true); })();";
+    let printed = with_natives("--trace-opt", script);
+    assert!(printed.contains("\n3137\n") && printed.contains("marking <JSFunction looping>"), "{printed}");
 }

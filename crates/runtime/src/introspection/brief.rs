@@ -33,6 +33,10 @@ pub(super) fn kind_name(kind: ElementsKind) -> String {
     }
 }
 
+pub(super) fn double_text(number: f64) -> String {
+    if number.to_bits() == (-0f64).to_bits() { "-0".into() } else { with_number_text(number, |text| text.to_string()) }
+}
+
 /// The start of a string, on one line.
 pub(super) fn excerpt(string: Gc<JsString>, limit: usize) -> String {
     let text = String::from_utf16_lossy(&string.first_units(limit));
@@ -66,8 +70,7 @@ impl Vm {
         match (value.as_cell(), value.as_smi(), value.as_number()) {
             (Some(cell), ..) => self.brief_cell(cell),
             (_, Some(integer), _) => format!("<Smi {integer}>"),
-            (.., Some(number)) if number.to_bits() == (-0f64).to_bits() => "<Double -0>".into(),
-            (.., Some(number)) => with_number_text(number, |text| format!("<Double {text}>")),
+            (.., Some(number)) => format!("<Double {}>", double_text(number)),
             _ if value.is_undefined() => "<undefined>".into(),
             _ => value.as_boolean().map_or("<null>".into(), |boolean| format!("<{boolean}>")),
         }

@@ -1,15 +1,18 @@
 //! `%DebugPrint`: the long form of an object with its shape, and of a string.
 
-use camshaft_abi::cell::{CellType, ElementsKind};
+use camshaft_abi::cell::{CellType, ElementsKind, TypedKind};
 use camshaft_abi::layout::store::COPY_ON_WRITE;
 use camshaft_abi::layout::string::TWO_BYTE;
 use camshaft_heap::Gc;
 
-use super::brief::{excerpt, kind_name};
-use crate::object::Place;
+use super::brief::{double_text, excerpt, kind_name};
+use crate::object::{MappedArguments, Place};
 use crate::options::show;
 use crate::shape::{FieldLocation, Mode, Shape, Transition};
-use crate::{Array, Attributes, BoundFunction, Function, JsString, Object, PropertyKey, TypedArray, Value, Vm};
+use crate::{
+    Array, Attributes, BoundFunction, Collection, CollectionKind, Function, JsString, Object, PropertyKey, Proxy,
+    TypedArray, Value, Vm, half,
+};
 
 /// The most properties, runs of elements or transitions that are listed.
 const MAX_LISTED: usize = 100;
@@ -22,6 +25,31 @@ fn key_name(key: PropertyKey) -> String {
 fn attribute_letters(attributes: Attributes) -> String {
     let letters = [(Attributes::WRITABLE, 'W'), (Attributes::ENUMERABLE, 'E'), (Attributes::CONFIGURABLE, 'C')];
     letters.into_iter().map(|(attribute, letter)| if attributes.has(attribute) { letter } else { '_' }).collect()
+}
+
+/// A line for each run of equal elements.
+fn runs<T: PartialEq>(elements: impl Iterator<Item = T>, show: impl Fn(&T) -> String) -> impl Iterator<Item = String> {
+    let mut elements = elements.enumerate().peekable();
+    std::iter::from_fn(move || {
+        let (first, value) = elements.next()?;
+        let last = std::iter::from_fn(|| elements.next_if(|(_, each)| *each == value)).last();
+        let indices = last.map_or(first.to_string(), |(last, _)| format!("{first}-{last}"));
+        Some(format!("{indices:>8}: {}", show(&value)))
+    })
+}
+
+/// Works from the element's bits, because reading it as a value could allocate a BigInt.
+fn typed_element(kind: TypedKind, bits: u64) -> String {
+    use TypedKind::*;
+    let unused = 64 - 8 * u32::from(kind.size());
+    let number = match kind {
+        Int8 | Int16 | Int32 | BigInt64 => return ((bits << unused).cast_signed() >> unused).to_string(),
+        Uint8 | Uint8Clamped | Uint16 | Uint32 | BigUint64 => return bits.to_string(),
+        Float16 => half::to_f64(bits as u16),
+        Float32 => f32::from_bits(bits as u32).into(),
+        Float64 => f64::from_bits(bits),
+    };
+    double_text(number)
 }
 
 impl Vm {
@@ -110,9 +138,12 @@ impl Vm {
         object.downcast::<Array>().inspect(|array| show!(self, " - length: {}", array.length()));
         object.downcast::<BoundFunction>().inspect(|bound| show!(self, " - target: {}", self.brief_cell(bound.target)));
         object.downcast::<Function>().inspect(|function| self.print_function(function));
+        object.downcast::<Proxy>().inspect(|proxy| self.print_proxy(proxy));
         object.out_of_line().inspect(|&store| show!(self, " - properties: {}", self.brief_cell(store)));
         self.print_properties(object);
         self.print_elements(object);
+        object.downcast::<TypedArray>().inspect(|array| self.print_typed_elements(array));
+        object.downcast::<Collection>().inspect(|collection| self.print_entries(collection));
         object.downcast::<Function>().inspect(|function| self.print_feedback(function.code));
     }
 
@@ -145,23 +176,50 @@ impl Vm {
         if matches!(kind, ElementsKind::None | ElementsKind::Typed(_)) || store.capacity() == 0 {
             return;
         }
+        // The store's own copy of a mapped argument is stale.
+        let mapped = |index| object.downcast::<MappedArguments>()?.mapped_value(index);
+        let describe = |&(value, is_mapped): &(Option<Value>, bool)| {
+            format!("{}{}", self.brief(value), if is_mapped { " (mapped to a parameter)" } else { "" })
+        };
+        let element = |index, stored| (mapped(index).or(stored), mapped(index).is_some());
         show!(self, " - elements: {} {{", self.brief_cell(store));
         if kind == ElementsKind::Dictionary {
             self.print_list(object.element_indices(self).into_iter().map(|(index, attributes)| {
-                let value = self.brief(object.find_element(self, index).map(|property| property.slot));
+                let value = describe(&element(index, object.find_element(self, index).map(|property| property.slot)));
                 format!("{index:>8}: {value} (attrs: [{}])", attribute_letters(attributes))
             }));
         } else {
-            let mut start = 0;
-            self.print_list(std::iter::from_fn(|| {
-                let value = store.iter(start..store.capacity()).next()?;
-                let last = start + store.iter(start..store.capacity()).take_while(|&each| each == value).count() - 1;
-                let indices = if last == start { last.to_string() } else { format!("{start}-{last}") };
-                start = last + 1;
-                Some(format!("{indices:>8}: {}", self.brief(value)))
-            }));
+            let elements = (0..).zip(store.iter(0..store.capacity())).map(|(index, stored)| element(index, stored));
+            self.print_list(runs(elements, describe));
         }
         show!(self, " }}");
+    }
+
+    fn print_typed_elements(&self, array: &TypedArray) {
+        let elements = array.bytes().chunks(array.kind().size().into());
+        let bits = elements.map(|bytes| bytes.iter().rfold(0, |bits, byte| bits << 8 | u64::from(byte.get())));
+        show!(self, " - values: {{");
+        self.print_list(runs(bits, |&bits| typed_element(array.kind(), bits)));
+        show!(self, " }}");
+    }
+
+    fn print_entries(&self, collection: &Collection) {
+        let mut cursor = collection.cursor();
+        show!(self, " - {:?} entries #{}: {{", collection.kind, collection.len());
+        self.print_list(std::iter::from_fn(|| cursor.advance()).map(|(key, value)| match collection.kind {
+            CollectionKind::Map | CollectionKind::WeakMap => {
+                format!("{} => {}", self.brief(Some(key)), self.brief(Some(value)))
+            }
+            CollectionKind::Set | CollectionKind::WeakSet => self.brief(Some(key)),
+        }));
+        show!(self, " }}");
+    }
+
+    fn print_proxy(&self, proxy: &Proxy) {
+        match proxy.parts().map(|parts| parts.map(|part| self.brief_cell(part))) {
+            Some([target, handler]) => show!(self, " - target: {target}\n - handler: {handler}"),
+            None => show!(self, " - revoked"),
+        }
     }
 
     fn print_shape(&self, shape: Gc<Shape>) {

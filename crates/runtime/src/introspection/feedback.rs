@@ -67,11 +67,7 @@ impl Vm {
     pub(super) fn print_function(&self, function: &Function) {
         let (code, literal) = (function.code, function.literal());
         show!(self, " - shared_info: {}\n - name: {}", self.brief_cell(code), literal.name);
-        show!(
-            self,
-            " - formal_parameter_count: {}",
-            literal.bytecode.get().map_or(literal.length, |code| code.parameter_count)
-        );
+        show!(self, " - formal_parameter_count: {}", literal.parameter_count);
         let flavour = [(literal.is_async, "Async"), (literal.is_generator, "Generator")]
             .map(|(is, name)| if is { name } else { "" });
         show!(

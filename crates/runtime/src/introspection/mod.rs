@@ -8,3 +8,5 @@ mod cells;
 mod feedback;
 mod natives;
 mod traces;
+
+pub(crate) use natives::is_native;

@@ -35,18 +35,25 @@ impl Vm {
     fn print_cache_change(&self, slot: Slot, kind: SlotKind, before: &str, entry: Option<Entry>) {
         let Some(at) = self.top_activation().filter(|at| !at.code.source.is_builtin) else { return };
         let (bytecode, after) = (at.code.bytecode(), cache_state(slot, kind));
+        let instruction = bytecode.instruction_at(at.offset);
         let cache = match kind {
             SlotKind::LoadProperty => "Load",
             SlotKind::StoreProperty => "Store",
             SlotKind::LoadElement => "KeyedLoad",
             SlotKind::StoreElement => "KeyedStore",
             SlotKind::Global => "Global",
+            SlotKind::InstanceOf => "InstanceOf",
+            // Calls and `new` keep their targets in the same way.
+            _ if instruction.opcode.slot_kind() == Some(SlotKind::Construct) => "Construct",
             _ => "Call",
         };
-        let instruction = bytecode.instruction_at(at.offset);
         let name =
             instruction.opcode.position_of(OperandKind::Constant, 0).map(|_| bytecode.constant(instruction.constant()));
-        let target = || slot.cell(0).filter(|_| kind.is_call()).map(|target| self.brief_cell(target));
+        let target = || {
+            slot.cell(0)
+                .filter(|_| kind.is_call() || kind == SlotKind::InstanceOf)
+                .map(|target| self.brief_cell(target))
+        };
         let learned = name
             .map(ToString::to_string)
             .into_iter()

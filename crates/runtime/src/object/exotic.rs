@@ -79,7 +79,7 @@ impl MappedArguments {
         self.slots.iter(0..self.slots.capacity()).nth(index as usize)??.as_array_index()
     }
 
-    pub(super) fn mapped_value(&self, index: u32) -> Option<Value> {
+    pub(crate) fn mapped_value(&self, index: u32) -> Option<Value> {
         self.scope.get(self.slot(index)?)
     }
 

@@ -313,7 +313,7 @@ impl Object {
         }
     }
 
-    pub(super) fn remove_named(&self, vm: &mut Vm, key: PropertyKey, place: Place) {
+    pub(crate) fn remove_named(&self, vm: &mut Vm, key: PropertyKey, place: Place) {
         match place {
             Place::Field(location, descriptor) => match self.shape(vm).before_adding(key) {
                 Some(parent) => {

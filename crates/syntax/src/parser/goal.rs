@@ -1,26 +1,39 @@
 //! The entry points: one for each kind of source text, and one that resumes at a lazy function.
 
+use std::cmp::max_by_key;
 use std::sync::Arc;
 
 use bumpalo::Bump;
 
 use super::{Cover, Parser};
 use crate::Options;
-use crate::ast::{Block, Function, FunctionKind, ModuleInterface};
+use crate::ast::{Block, Function, FunctionKind, ModuleInterface, Stmt};
 use crate::context::Context;
-use crate::error::{Result, fail};
+use crate::error::{ParseError, Result, fail};
 use crate::lexer::{Kind, Lexer};
 use crate::scope::{Analyzer, ScopeKind};
 use crate::summary::{EvalScope, LazyFunction, Summaries};
-use crate::tree::{Program, Tree};
+use crate::tree::{Program, ReplInput, Tree};
+
+/// Reads all the statements of a text.
+type Body<'a> = fn(&mut Parser<'a, true>) -> Result<&'a [Stmt<'a>]>;
 
 pub fn parse_script<'a>(arena: &'a Bump, source: &'a [u8], options: Options) -> Result<(Program<'a>, Tree<'a>)> {
     Parser::new(arena, source, Context::NONE, options)?.program(ScopeKind::Script)
 }
 
-/// Parses a script that may use `await` at its top level.
-pub fn parse_repl_input<'a>(arena: &'a Bump, source: &'a [u8], options: Options) -> Result<(Program<'a>, Tree<'a>)> {
-    Parser::new(arena, source, Context::AWAIT, options)?.program(ScopeKind::Script)
+/// Parses a script that may use `await` at its top level. One that starts with a brace is a single expression if it can
+/// be, so that an object is not taken for a block.
+pub fn parse_repl_input<'a>(arena: &'a Bump, source: &'a [u8], options: Options) -> Result<(ReplInput<'a>, Tree<'a>)> {
+    let parse = |body: Body<'a>| {
+        let mut parser = Parser::new(arena, source, Context::AWAIT | Context::TOP_LEVEL, options)?;
+        let program = parser.top_level(ScopeKind::Script, body)?;
+        Ok((ReplInput { program, awaits: parser.has_top_level_await }, parser.finish(None)?))
+    };
+    parse(Parser::braced_expression).or_else(|as_expression: Box<ParseError>| {
+        // The reading that got further is the one that was meant.
+        parse(Parser::script_body).map_err(|error| max_by_key(as_expression, error, |each| each.position))
+    })
 }
 
 /// Parses the argument of `eval`: of a direct one if there is a `caller`.
@@ -110,15 +123,33 @@ impl<'a> Parser<'a, true> {
     }
 
     fn program(mut self, kind: ScopeKind) -> Result<(Program<'a>, Tree<'a>)> {
+        Ok((self.top_level(kind, Self::script_body)?, self.finish(None)?))
+    }
+
+    fn top_level(&mut self, kind: ScopeKind, body: Body<'a>) -> Result<Program<'a>> {
         self.lexer.start();
         let scope = self.analyzer.open(kind, 0);
         // Positions in the caller of an `eval` say nothing about this text.
         self.analyzer.scope().created_at = 0;
-        let (body, _) = self.statements_with_directives(Kind::End)?;
+        let body = body(self)?;
         let is_strict = self.is_strict();
         self.analyzer.scope().is_strict = is_strict;
         self.analyzer.close(true);
-        Ok((Program { body: Block { scope, body }, is_strict }, self.finish(None)?))
+        Ok(Program { body: Block { scope, body }, is_strict })
+    }
+
+    fn script_body(&mut self) -> Result<&'a [Stmt<'a>]> {
+        self.statements_with_directives(Kind::End).map(|(body, _)| body)
+    }
+
+    fn braced_expression(&mut self) -> Result<&'a [Stmt<'a>]> {
+        if !self.at(Kind::LeftBrace) {
+            return self.unexpected();
+        }
+        let mut body = self.items();
+        body.push(Stmt::Expr(self.expression()?));
+        self.expect(Kind::End)?;
+        Ok(body.finish())
     }
 
     fn finish(mut self, known: Option<Arc<Summaries>>) -> Result<Tree<'a>> {

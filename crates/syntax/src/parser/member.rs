@@ -129,10 +129,15 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
     }
 
     fn arguments(&mut self) -> Result<&'a [Expr<'a>]> {
+        self.argument_list(Self::element)
+    }
+
+    #[inline(always)]
+    fn argument_list(&mut self, argument: impl Fn(&mut Self) -> Result<Expr<'a>>) -> Result<&'a [Expr<'a>]> {
         self.expect(Kind::LeftParen)?;
         let mut arguments = self.items();
         while !self.eat(Kind::RightParen) {
-            arguments.push(self.allowing_in(Self::element)?);
+            arguments.push(self.allowing_in(&argument)?);
             if !self.at(Kind::RightParen) && !self.eat(Kind::Comma) {
                 return fail(self.position(), "missing ) after argument list");
             }
@@ -170,7 +175,7 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
             Kind::Import => return self.import_expression(),
             Kind::Backtick => return self.template_literal(),
             Kind::Slash | Kind::CompoundAssign if self.lexer.token_text()[0] == b'/' => return self.regexp_literal(),
-            Kind::Percent if self.options.natives => return self.native_call(),
+            Kind::Percent if self.options.natives.is_some() => return self.native_call(),
             _ => return self.unexpected(),
         };
         self.advance();
@@ -311,7 +316,14 @@ impl<'a, const TREE: bool> Parser<'a, TREE> {
         let position = self.position();
         self.advance();
         let name = self.identifier_name()?;
-        let items = self.arguments()?;
+        let text = self.lexer.names.display(name);
+        if self.at(Kind::LeftParen) && !self.options.natives.is_some_and(|is_known| is_known(&text)) {
+            return fail(position, format!("%{text} is not defined"));
+        }
+        let items = self.argument_list(|parser| match parser.kind() {
+            Kind::Ellipsis => fail(parser.position(), format!("The arguments of %{text} cannot be spread")),
+            _ => parser.assignment(),
+        })?;
         Ok(self.expr(Shape::Other, |list| Expr::NativeCall(name, list), List { items, position }))
     }
 }

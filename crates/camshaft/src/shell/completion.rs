@@ -34,6 +34,11 @@ pub fn names_in(runtime: &mut Runtime, path: &[&str]) -> BTreeSet<String> {
     })
 }
 
+/// The names that may follow `%`. There are none unless natives are allowed.
+pub fn native_names(runtime: &mut Runtime) -> BTreeSet<String> {
+    runtime.vm.native_names().collect()
+}
+
 fn resolve(vm: &mut Vm, path: &[&str]) -> Option<Gc<Object>> {
     let Some((variable, properties)) = path.split_first() else { return Some(vm.builtin(Builtin::Global)) };
     let as_object = |vm: &mut Vm, value: Value| (!value.is_nullish()).then(|| value.to_object(vm).ok())?;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use camshaft_runtime::{Completion, Gc, Promise, Settlement, Vm};
 
-use crate::shell::state;
+use super::state;
 use crate::{Result, Runtime};
 
 /// A module or a REPL's input that has been started. Its runtime keeps its result until that is taken.
