@@ -74,8 +74,8 @@ impl<'a> Commentary<'a> {
             Jump => "jump".into(),
             Return => format!("epilogue: return {a}"),
             Deoptimize(reason) => format!("leave: {}", reason.as_str()),
-            op if op.has_result() => giving(format!("{op:?} {}", inputs.join(", "))),
-            op => format!("{op:?} {}", inputs.join(", ")),
+            op if op.has_result() => giving(op.applied_to(&inputs)),
+            op => op.applied_to(&inputs),
         }
     }
 }
@@ -84,17 +84,9 @@ fn question(condition: Condition, sense: bool, a: &str, b: &str) -> String {
     use Condition::*;
     let predicate = match condition {
         Int(Cond::Below) => format!("within the bounds 0 to {b}"),
-        Int(cond) => format!("{} {b}", verb(cond)),
-        Float(cond) => format!("{} {b}", verb(cond)),
-        Same | StrictlyEqual => b.into(),
-        TypeOf(name) => format!("a {}", name.as_str()),
         Smi => "Smi".into(),
-        Cell => "a heap object".into(),
-        Object => "an object".into(),
         HasShape(_) => "of the expected map".into(),
-        Inherits => format!("an heir of {b}"),
-        Truthy | Nullish => verb(condition),
-        _ => format!("{condition:?}"),
+        _ => return condition.applied_to(sense, &[a.into(), b.into()]),
     };
     format!("{a} is {}{predicate}", if sense { "" } else { "not " })
 }

@@ -2,6 +2,7 @@
 
 mod edges;
 mod effects;
+mod notation;
 mod op;
 mod print;
 mod types;

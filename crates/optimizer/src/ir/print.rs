@@ -1,4 +1,4 @@
-//! The readable form of a graph.
+//! The readable form of a graph. `docs/introspection.md` has its legend.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -6,7 +6,7 @@ use camshaft_abi::deopt::Representation;
 use camshaft_abi::value;
 use hashbrown::HashMap;
 
-use super::{Call, Collection, FrameState, Graph, NodeId, Op};
+use super::{FrameState, Graph, NodeId, Op};
 
 impl Graph {
     /// Values are numbered in their order, and no address is shown, so that a listing is the same on every run.
@@ -43,30 +43,30 @@ impl Display for Graph {
                 let node = &self[id];
                 match (names.get(&id), node.representation) {
                     (Some(name), Representation::Tagged) => write!(f, "  v{name}: {:?} = ", node.ty)?,
-                    (Some(name), representation) => write!(f, "  v{name}: {representation:?} = ")?,
+                    (Some(name), representation) => {
+                        write!(f, "  v{name}: {} = ", format!("{representation:?}").to_lowercase())?
+                    }
                     (None, _) => f.write_str("  ")?,
                 }
+                let inputs = Vec::from_iter(node.inputs.iter().map(|&input| self.value_name(&names, input)));
+                f.write_str(&node.op.applied_to(&inputs))?;
+                let targets = || block.successors.iter().map(|&successor| format!("b{}", position(successor)));
                 match node.op {
-                    Op::Load(access) => write!(f, "Load(+{})", access.offset),
-                    Op::Store(access, barrier) => write!(f, "Store(+{}, {barrier:?})", access.offset),
-                    Op::Allocate { size, collection: Collection::Folded, .. } => write!(f, "Allocate({size}, Folded)"),
-                    Op::Allocate { size, .. } => write!(f, "Allocate({size})"),
-                    Op::Call(Call::Function { .. }) => f.write_str("Call"),
-                    Op::Call(call) => write!(f, "{call:?}"),
-                    op => write!(f, "{op:?}"),
-                }?;
-                for (index, &input) in node.inputs.iter().enumerate() {
-                    f.write_str(if index == 0 { " " } else { ", " })?;
-                    f.write_str(&self.value_name(&names, input))?;
-                }
-                if node.op.ends_block() {
-                    block.successors.iter().try_for_each(|&successor| write!(f, " -> b{}", position(successor)))?;
+                    Op::Branch(_) => write!(f, " -> {}", Vec::from_iter(targets()).join(" else "))?,
+                    Op::Jump | Op::Switch(_) => write!(f, " -> {}", Vec::from_iter(targets()).join(", "))?,
+                    _ => {}
                 }
                 if let Some(state) = node.state {
                     let FrameState { function, offset, objects, .. } = &self[state];
-                    let unallocated =
-                        if objects.is_empty() { String::new() } else { format!(", {} virtual", objects.len()) };
-                    write!(f, "  [f{function} @{offset}{unallocated}]")?;
+                    f.write_str("  [")?;
+                    if let Op::Guard(.., reason) | Op::Deoptimize(reason) = node.op {
+                        write!(f, "{}, ", reason.as_str())?;
+                    }
+                    write!(f, "f{function} @{offset}")?;
+                    if !objects.is_empty() {
+                        write!(f, ", {} virtual", objects.len())?;
+                    }
+                    f.write_str("]")?;
                 }
                 writeln!(f)?;
             }
