@@ -42,6 +42,9 @@ pub struct Switches {
     /// Collect garbage every N allocations
     #[arg(long, value_name = "N", help_heading = STRESS)]
     gc_interval: Option<NonZeroU32>,
+    /// Mark without the help of other threads
+    #[arg(long, help_heading = STRESS)]
+    single_threaded_gc: bool,
     /// Check the heap after each collection, and poison what it freed
     #[arg(long, help_heading = STRESS)]
     verify_heap: bool,
@@ -132,6 +135,7 @@ impl Switches {
             deopt_interval: self.deopt_every_n_times.map(NonZeroU32::get),
             gc_interval: self.gc_interval.map(NonZeroU32::get),
             verify_heap: self.verify_heap,
+            single_threaded_gc: self.single_threaded_gc,
             natives_syntax: self.allow_natives_syntax,
             listings: Listings {
                 ast: filter(self.print_ast, None),

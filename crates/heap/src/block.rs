@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use camshaft_abi::layout::GRANULE;
 
@@ -13,7 +14,7 @@ pub const BLOCK_PAYLOAD: usize = BLOCK_SIZE - FIRST_CELL;
 #[repr(C, align(64))]
 struct BlockHeader {
     /// A bit for each granule, set only at the start of a cell.
-    marks: [Cell<u64>; BLOCK_SIZE / GRANULE_SIZE / 64],
+    marks: [AtomicU64; BLOCK_SIZE / GRANULE_SIZE / 64],
     /// Zero while the block is free.
     cell_size: Cell<u32>,
     /// The allocator passes through a block in order, so the unmarked cells before this offset are exactly those
@@ -57,7 +58,7 @@ impl Block {
     }
 
     #[inline]
-    fn mark_word(&self, address: usize) -> (&Cell<u64>, u64) {
+    fn mark_word(&self, address: usize) -> (&AtomicU64, u64) {
         let granule = address % BLOCK_SIZE / GRANULE_SIZE;
         (&self.header().marks[granule / 64], 1 << (granule % 64))
     }
@@ -65,24 +66,33 @@ impl Block {
     #[inline]
     pub fn is_marked(self, address: usize) -> bool {
         let (word, bit) = self.mark_word(address);
-        word.get() & bit != 0
+        word.load(Relaxed) & bit != 0
     }
 
-    /// Marks a cell, and returns whether it was unmarked.
+    /// Marks a cell, and returns whether it was unmarked. `is_shared` says whether other threads may be marking.
     #[inline]
-    pub fn mark(self, address: usize) -> bool {
+    pub fn mark(self, address: usize, is_shared: bool) -> bool {
         let (word, bit) = self.mark_word(address);
-        word.replace(word.get() | bit) & bit == 0
+        let marks = word.load(Relaxed);
+        if marks & bit != 0 {
+            false
+        } else if is_shared {
+            word.fetch_or(bit, Relaxed) & bit == 0
+        } else {
+            word.store(marks | bit, Relaxed);
+            true
+        }
     }
 
     pub fn clear_marks(self) {
-        self.header().marks.iter().for_each(|word| word.set(0));
+        self.header().marks.iter().for_each(|word| word.store(0, Relaxed));
     }
 
     /// Makes the unmarked cells free after a collection. Returns the bytes that were live before it and are now.
     pub fn rewind(self) -> (usize, usize) {
         let header = self.header();
-        let live = header.marks.iter().map(|word| word.get().count_ones()).sum::<u32>() * header.cell_size.get();
+        let live =
+            header.marks.iter().map(|word| word.load(Relaxed).count_ones()).sum::<u32>() * header.cell_size.get();
         header.frontier.set(FIRST_CELL as u32);
         (header.live_bytes.replace(live) as usize, live as usize)
     }
@@ -91,7 +101,9 @@ impl Block {
     pub fn is_shredded(self, live_bytes: usize) -> bool {
         const MIN_MEAN_RUN: usize = 384;
         let step = self.cell_size() / GRANULE_SIZE;
-        let run_ends = |word: &Cell<u64>| (word.get() & !word.get().checked_shl(step as u32).unwrap_or(0)).count_ones();
+        let run_ends = |word: &AtomicU64| {
+            (word.load(Relaxed) & !word.load(Relaxed).checked_shl(step as u32).unwrap_or(0)).count_ones()
+        };
         BLOCK_PAYLOAD - live_bytes < MIN_MEAN_RUN * self.header().marks.iter().map(run_ends).sum::<u32>() as usize
     }
 
@@ -117,8 +129,8 @@ impl Block {
         let granule = offset / GRANULE_SIZE;
         let mut mask = u64::MAX << (granule % 64);
         for (index, word) in self.header().marks.iter().enumerate().skip(granule / 64) {
-            if word.get() & mask != 0 {
-                return (index * 64 + (word.get() & mask).trailing_zeros() as usize) * GRANULE_SIZE;
+            if word.load(Relaxed) & mask != 0 {
+                return (index * 64 + (word.load(Relaxed) & mask).trailing_zeros() as usize) * GRANULE_SIZE;
             }
             mask = u64::MAX;
         }

@@ -11,6 +11,9 @@ use crate::{Gc, Generation, Heap, Tracer, large, stack};
 /// What a freed cell is filled with under verification: as a shape id, a length or a pointer, it leads nowhere.
 const POISON: u8 = 0xDB;
 
+/// The most entries that the work list keeps room for between collections.
+const KEPT_WORK_LIST: usize = 1 << 16;
+
 /// A collection in progress. Its owner marks the precise roots, drains, prunes its weak tables, and finishes it.
 pub struct Collection {
     pub tracer: Tracer,
@@ -44,8 +47,16 @@ impl Heap {
 
         let work_list = std::mem::take(&mut self.work_list);
         let by_id = NonNull::from(by_id);
-        let mut tracer =
-            Tracer { classes: self.classes, work_list, generation, by_id, outside_bytes: 0, deferred: Vec::new() };
+        let mut tracer = Tracer {
+            classes: self.classes,
+            work_list,
+            generation,
+            by_id,
+            is_single_threaded: self.policy.options.is_single_threaded,
+            is_shared: false,
+            outside_bytes: 0,
+            deferred: Vec::new(),
+        };
         self.drain_barrier_buffer();
         self.context.allocators.fill(Default::default());
         match generation {
@@ -94,6 +105,7 @@ impl Heap {
             self.verify(&mut tracer);
         }
         self.work_list = tracer.work_list;
+        self.work_list.shrink_to(KEPT_WORK_LIST);
 
         let in_blocks = self.blocks.sweep(generation);
         self.policy.collected(generation, in_blocks + self.large.sweep() + outside_bytes);

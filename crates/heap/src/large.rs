@@ -3,9 +3,9 @@
 //! They start half a granule off, which no cell in a block does, so an address alone says where its mark is.
 
 use std::alloc::{self, Layout};
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use camshaft_abi::layout::GRANULE;
 
@@ -17,7 +17,7 @@ const _: () = assert!(OFFSET % GRANULE as usize == 8);
 #[repr(C)]
 pub struct Prefix {
     pub size: usize,
-    pub marked: Cell<bool>,
+    pub marked: AtomicBool,
     _padding: usize,
 }
 
@@ -66,14 +66,14 @@ impl LargeCells {
     /// Makes every cell young and unmarked.
     pub fn clear_marks(&mut self) {
         self.young = self.iter().collect();
-        self.young.iter().for_each(|&cell| prefix(cell).marked.set(false));
+        self.young.iter().for_each(|&cell| prefix(cell).marked.store(false, Relaxed));
     }
 
     /// Frees the young cells that are unmarked, and returns the size of the rest.
     pub fn sweep(&mut self) -> usize {
         let mut survived = 0;
         for cell in self.young.drain(..) {
-            if prefix(cell).marked.get() {
+            if prefix(cell).marked.load(Relaxed) {
                 survived += prefix(cell).size;
             } else {
                 self.all.remove(&cell);

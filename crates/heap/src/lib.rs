@@ -13,6 +13,7 @@ mod block;
 mod collector;
 mod large;
 mod pages;
+mod parallel;
 mod pointer;
 mod policy;
 mod stack;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Relaxed;
 
 use camshaft_abi::cell::Header;
 
@@ -66,7 +67,7 @@ impl<T> Gc<T> {
     /// Whether the cell is old, or during a collection whether it has been reached.
     pub fn is_marked(self) -> bool {
         match large::prefix_of(self.header_pointer()) {
-            Some(prefix) => prefix.marked.get(),
+            Some(prefix) => prefix.marked.load(Relaxed),
             None => Block::of(self.address()).is_marked(self.address()),
         }
     }

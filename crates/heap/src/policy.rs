@@ -14,12 +14,17 @@ pub struct Options {
     pub interval: Option<u32>,
     /// Checks after each collection that no live cell points to a dead one, and poisons the dead.
     pub verify: bool,
+    /// Marks without the help of other threads.
+    pub is_single_threaded: bool,
 }
 
 /// While little survives, a small nursery stays in the cache. When much does, a larger one gives it time to die.
 const MIN_NURSERY: usize = 4 << 20;
 const LARGE_NURSERY: usize = 16 << 20;
 const MIN_OLD_LIMIT: usize = 16 << 20;
+/// Old cells can die without anything new becoming old. So a full collection also comes once the program has allocated
+/// this many times the old generation, a figure that doubles each time that it finds little.
+const MIN_PATIENCE: usize = 8;
 /// Under an interval, one collection in this many is full.
 const STRESS_FULL_PERIOD: u64 = 32;
 
@@ -29,6 +34,9 @@ pub(crate) struct Policy {
     pub(crate) old_bytes: usize,
     pub(crate) nursery: usize,
     old_limit: usize,
+    /// What has been allocated since the last full collection.
+    turnover: usize,
+    patience: usize,
     allocations: u32,
     collections: u64,
 }
@@ -36,7 +44,17 @@ pub(crate) struct Policy {
 impl Policy {
     pub(crate) fn new(options: Options) -> Policy {
         let (nursery, old_limit) = (MIN_NURSERY, MIN_OLD_LIMIT);
-        Policy { options, young_bytes: 0, old_bytes: 0, nursery, old_limit, allocations: 0, collections: 0 }
+        Policy {
+            options,
+            young_bytes: 0,
+            old_bytes: 0,
+            nursery,
+            old_limit,
+            turnover: 0,
+            patience: MIN_PATIENCE,
+            allocations: 0,
+            collections: 0,
+        }
     }
 
     /// Whether every allocation must come through the slow path to be counted.
@@ -53,6 +71,10 @@ impl Policy {
         self.young_bytes += bytes;
     }
 
+    fn is_stale(&self) -> bool {
+        self.old_bytes > MIN_OLD_LIMIT && self.turnover / self.patience > self.old_bytes
+    }
+
     /// The bytes that the heap may grow by before the next full collection.
     pub(crate) fn headroom(&self) -> usize {
         self.nursery + self.old_limit.saturating_sub(self.old_bytes)
@@ -63,6 +85,7 @@ impl Policy {
         match generation {
             Generation::Minor => {
                 self.old_bytes += survived;
+                self.turnover = self.turnover.saturating_add(self.young_bytes);
                 if survived > self.nursery / 16 {
                     self.nursery = LARGE_NURSERY.max(self.old_limit / 8).min(self.nursery * 2);
                 } else if survived < self.nursery / 128 {
@@ -70,7 +93,12 @@ impl Policy {
                 }
             }
             Generation::Full => {
-                self.old_bytes = survived;
+                if survived < self.old_bytes / 2 {
+                    self.patience = MIN_PATIENCE;
+                } else if self.is_stale() {
+                    self.patience = self.patience.saturating_mul(2);
+                }
+                (self.old_bytes, self.turnover) = (survived, 0);
                 self.old_limit = MIN_OLD_LIMIT.max(survived * 2);
             }
         }
@@ -85,6 +113,7 @@ impl Heap {
         let policy = &self.policy;
         let is_forced = policy.options.interval.is_some_and(|interval| policy.allocations >= interval);
         let is_full = policy.old_bytes > policy.old_limit
+            || policy.is_stale()
             || (is_forced && policy.collections % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1);
         (is_forced || policy.young_bytes >= policy.nursery).then_some(if is_full {
             Generation::Full

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use camshaft_abi::cell::{CellType, GcState, Header};
 use camshaft_abi::value;
@@ -12,6 +13,9 @@ use crate::block::Block;
 use crate::{CellPointer, ClassTable, Gc, Generation, large};
 
 /// Reports every cell that a value points to.
+///
+/// Different cells are traced on different threads at once, so this must write nothing, not even a borrow flag or a
+/// reference count, that another cell can reach.
 pub trait Trace {
     fn trace(&self, tracer: &mut Tracer);
 }
@@ -40,6 +44,9 @@ pub struct Tracer {
     pub(crate) generation: Generation,
     /// The cells that headers name by a 32-bit id. They are all old, so only a full collection follows ids.
     pub(crate) by_id: NonNull<[usize]>,
+    pub(crate) is_single_threaded: bool,
+    /// Whether other threads may be setting marks.
+    pub(crate) is_shared: bool,
     pub(crate) outside_bytes: usize,
     pub(crate) deferred: Vec<Gc<Header>>,
 }
@@ -89,8 +96,8 @@ impl Tracer {
     #[inline]
     pub(crate) fn mark_pointer(&mut self, cell: CellPointer) {
         let was_unmarked = match large::prefix_of(cell) {
-            Some(prefix) => !prefix.marked.replace(true),
-            None => Block::of(cell.addr().get()).mark(cell.addr().get()),
+            Some(prefix) => !prefix.marked.load(Relaxed) && !prefix.marked.swap(true, Relaxed),
+            None => Block::of(cell.addr().get()).mark(cell.addr().get(), self.is_shared),
         };
         if was_unmarked {
             self.work_list.push(cell);
@@ -106,33 +113,32 @@ impl Tracer {
         unsafe { (self.classes[cell.cell_type as usize].trace)(cell.header_pointer(), self) }
     }
 
-    /// Marks all that can be reached from what has been marked.
-    pub fn drain(&mut self) {
-        self.drain_watching(|_, _| {});
+    /// [`Tracer::drain`] on this thread alone, showing `watch` each cell that is reached.
+    pub fn drain_watching(&mut self, watch: impl FnMut(&mut Tracer, Gc<Header>)) {
+        self.drain_some(usize::MAX, watch);
     }
 
-    /// The same, showing `watch` each cell that is reached.
-    pub fn drain_watching(&mut self, mut watch: impl FnMut(&mut Tracer, Gc<Header>)) {
+    /// Visits at most `limit` cells. Returns whether there are none left.
+    pub(crate) fn drain_some(&mut self, mut limit: usize, mut watch: impl FnMut(&mut Tracer, Gc<Header>)) -> bool {
         // Cells wait in a short queue after they are prefetched, since marking is otherwise a chain of cache misses.
         const DEPTH: usize = 8;
         let mut queue = [None; DEPTH];
-        let (mut next, mut waiting) = (0, 0);
+        let (mut first, mut end) = (0, 0);
         loop {
-            let incoming = self.work_list.pop();
-            if let Some(cell) = incoming {
+            while end - first < DEPTH
+                && limit > 0
+                && let Some(cell) = self.work_list.pop()
+            {
                 crate::stack::prefetch(cell.as_ptr());
-                waiting += 1;
-            } else if waiting == 0 {
-                return;
+                queue[end % DEPTH] = Some(cell);
+                (end, limit) = (end + 1, limit - 1);
             }
-            if let Some(cell) = std::mem::replace(&mut queue[next % DEPTH], incoming) {
-                waiting -= 1;
-                // SAFETY: only live cells are marked.
-                let live = unsafe { Gc::from_pointer(cell) };
-                self.visit(live, large::prefix_of(cell).is_some());
-                watch(self, live);
-            }
-            next += 1;
+            let Some(cell) = queue[first % DEPTH].take() else { return self.work_list.is_empty() };
+            first += 1;
+            // SAFETY: only live cells are marked.
+            let live = unsafe { Gc::from_pointer(cell) };
+            self.visit(live, large::prefix_of(cell).is_some());
+            watch(self, live);
         }
     }
 }

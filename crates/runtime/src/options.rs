@@ -19,6 +19,8 @@ pub struct Options {
     /// Collects every so many allocations.
     pub gc_interval: Option<u32>,
     pub verify_heap: bool,
+    /// Marks without the help of other threads.
+    pub single_threaded_gc: bool,
     /// Compiles a function only when it is first called.
     pub lazy: bool,
     /// The most stack that JavaScript may use, if the thread has that much.
@@ -95,6 +97,7 @@ impl Default for Options {
             deopt_interval: None,
             gc_interval: None,
             verify_heap: false,
+            single_threaded_gc: false,
             lazy: true,
             stack_size: 4 << 20,
             natives_syntax: false,

@@ -36,6 +36,8 @@ pub struct Vm {
     pub options: Options,
     pub(crate) library: &'static Library,
     pub(crate) library_state: Box<dyn LibraryState>,
+    /// Kept so that reaching the state takes no virtual call.
+    library_state_type: std::any::TypeId,
     pub(crate) library_edits: u64,
     pub(crate) atoms: Atoms,
     pub(crate) integer_strings: IntegerStrings,
@@ -77,14 +79,20 @@ const STACK_RESERVE: usize = if cfg!(debug_assertions) { 128 << 10 } else { 64 <
 
 impl Vm {
     pub fn new(library: &'static Library, options: Options) -> Box<Vm> {
-        let heap_options = camshaft_heap::Options { interval: options.gc_interval, verify: options.verify_heap };
+        let library_state = (library.new_state)();
+        let heap_options = camshaft_heap::Options {
+            interval: options.gc_interval,
+            verify: options.verify_heap,
+            is_single_threaded: options.single_threaded_gc,
+        };
         let mut vm = Box::new(Vm {
             context: Context::default(),
             heap: Heap::new(&library.classes, heap_options),
             names: Names::UNSET,
             options,
             library,
-            library_state: (library.new_state)(),
+            library_state_type: (&*library_state as &dyn Any).type_id(),
+            library_state,
             library_edits: 0,
             atoms: Atoms::new(),
             integer_strings: IntegerStrings::default(),
@@ -158,7 +166,9 @@ impl Vm {
     /// What the standard library keeps for each runtime.
     #[inline]
     pub fn state<T: LibraryState>(&mut self) -> &mut T {
-        (&mut *self.library_state as &mut dyn Any).downcast_mut().expect("the library asks for its own state")
+        assert!(self.library_state_type == std::any::TypeId::of::<T>(), "the library asks for its own state");
+        // SAFETY: the state is never replaced, and was made with this type.
+        unsafe { &mut *(&raw mut *self.library_state).cast::<T>() }
     }
 
     #[inline(always)]
