@@ -22,10 +22,9 @@ crate::indexed_enum! {
         RecordCall,
         /// `(callee, new target)`: the receiver for a `new`, or `undefined` if the callee makes its own.
         CreateReceiver,
-        /// `(callee, array-like)`: checks the callee, and gives a store that holds exactly the arguments.
+        /// `(callee, array-like)`: checks the callee, and gives a store that starts with the arguments. Their count is
+        /// left in the context's first saved register.
         ListArguments,
-        /// `(bound function)`: a store of the bound arguments, and then those of the top frame.
-        ListBoundArguments,
         /// `()`: does the `new` of the top frame's bound function.
         ConstructBound,
         /// `()`
@@ -117,6 +116,8 @@ crate::indexed_enum! {
         /// These take their operand, and give their result, in a scratch register, and preserve all the others.
         RememberCell,
         RememberSlot,
+        /// Gives a small array a store of its own with room for one more element, or gives zero.
+        GrowElements,
         /// Makes the runtime call at that address, with two arguments from the context's saved registers.
         CallPreserving,
         WrapToInt32,
@@ -124,6 +125,7 @@ crate::indexed_enum! {
         CreateReceiver,
         /// Each of the rest stands in front of an instruction's slow path, and is called as that would be.
         GetProperty,
+        GetSuperProperty,
         SetProperty,
         DefineProperty,
         GetElement,
@@ -141,6 +143,7 @@ impl Stub {
     pub const fn fronting(opcode: Opcode) -> Option<Stub> {
         Some(match opcode {
             Opcode::GetProperty | Opcode::GetLength => Stub::GetProperty,
+            Opcode::GetSuperProperty => Stub::GetSuperProperty,
             Opcode::SetProperty => Stub::SetProperty,
             Opcode::DefineProperty => Stub::DefineProperty,
             Opcode::GetElement => Stub::GetElement,

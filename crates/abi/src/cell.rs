@@ -249,6 +249,7 @@ crate::indexed_enum! {
         WeakMapGet,
         WeakMapHas,
         WeakSetHas,
+        ViewByteLength,
         ViewGetInt8,
         ViewGetUint8,
         ViewGetInt16,

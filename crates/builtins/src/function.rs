@@ -103,6 +103,9 @@ fn call(vm: &mut Vm, args: Args) -> Completion {
 fn bind(vm: &mut Vm, args: Args) -> Completion {
     let target = args.this().as_callable().ok_or_else(|| vm.type_error("Bind must be called on a function"))?;
     let bound = BoundFunction::new(vm, target, args.get(0), args.from(1))?;
+    if bound.defer_properties() {
+        return Ok(bound.into());
+    }
     let mut length = 0.0;
     if target.has_own_property(vm, vm.names.length)?
         && let Some(declared) = target.get(vm, vm.names.length)?.as_number()

@@ -84,6 +84,9 @@ pub enum Constant {
     Number(f64),
     String(Text),
     IteratorSymbol,
+    /// The private names under which `SetHomeObject` and `SetFieldInitializer` store.
+    HomeObjectName,
+    FieldInitializerName,
     /// The digits of a literal, with any radix prefix, without separators or the `n`.
     BigInt(Box<str>),
     RegExp {

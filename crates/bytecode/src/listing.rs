@@ -109,6 +109,8 @@ impl Display for Constant {
             Constant::Number(value) => write!(f, "{value}"),
             Constant::String(text) => write!(f, "{:?}", text.to_string()),
             Constant::IteratorSymbol => f.write_str("Symbol.iterator"),
+            Constant::HomeObjectName => f.write_str("<home object>"),
+            Constant::FieldInitializerName => f.write_str("<field initializer>"),
             Constant::BigInt(digits) => write!(f, "{digits}n"),
             Constant::RegExp { pattern, flags } => write!(f, "/{pattern}/{flags}"),
             Constant::Function(literal) => write!(f, "<Function {}>", literal.name),

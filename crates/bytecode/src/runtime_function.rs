@@ -83,13 +83,8 @@ runtime_functions! {
     ThrowBadConstructorResult(result);
     /// Records the object where a method's `super` starts. Only a method that will ask for it is given one.
     SetHomeObject(method, object);
-    GetHomeObject(method);
-    /// Records the method that gives each instance of a class its fields.
+    /// Records the method that gives each instance of a class its fields, or `undefined`.
     SetFieldInitializer(constructor, initializer);
-    /// Gives the constructor's own initializer, or `undefined`.
-    GetFieldInitializer(constructor);
-    /// Gives the prototype of an ordinary object or function.
-    GetPrototypeOf(object);
     /// Reads `base[key]` with `this` as the receiver. Throws if `base` is null, and only then converts the key.
     GetSuper(base, key, this);
     SetSuper(base, key, this, value);
@@ -97,10 +92,8 @@ runtime_functions! {
     /// Makes the key behind a `#name`. The description includes the `#`. `GetElement` and `SetElement` take it, and
     /// throw unless the object has it as its own.
     CreatePrivateName(description);
-    /// Adds an own private accessor, or throws if it is there already. Either half may be `undefined`.
-    DefinePrivateAccessor(object, name, getter, setter);
-    /// `#name in object`.
-    HasPrivate(object, name);
+    /// Makes the pair that `DefinePrivateMethod` takes for a private accessor. Either half may be `undefined`.
+    CreateAccessor(getter, setter);
 
     /// Makes what holds the state of a call of `callee`: a generator, an async generator, or for an async function a
     /// hidden object with its promise. It needs room for the function's locals.

@@ -65,7 +65,7 @@ instructions! {
     Equal | NotEqual | StrictEqual | StrictNotEqual | Less | LessEqual | Greater | GreaterEqual:
         (dst: Out, lhs: In, rhs: In, feedback: COMPARE);
     InstanceOf: (dst: Out, value: In, constructor: In, feedback: Slot(SlotKind::InstanceOf));
-    /// `key in object`.
+    /// `key in object`. The key may be a private name.
     HasProperty: (dst: Out, object: In, key: In, feedback: LOAD_ELEMENT);
 
     // Control flow.
@@ -120,6 +120,10 @@ instructions! {
     GetProperty: (dst: Out, object: In, name: Constant, feedback: LOAD);
     /// `GetProperty` for the name `length`.
     GetLength: (dst: Out, object: In, name: Constant, feedback: LOAD);
+    /// `super.name`: `GetProperty` from `base`, with `receiver` as a getter's `this`.
+    GetSuperProperty: (dst: Out, base: In, name: Constant, receiver: In, feedback: LOAD);
+    /// The prototype of an object that is not a proxy, or null.
+    LoadPrototype: (dst: Out, object: In);
     SetProperty: (object: In, name: Constant, value: In, feedback: STORE);
     /// Creates an own enumerable, writable, configurable property, as literals and class fields do.
     DefineProperty: (object: In, name: Constant, value: In, feedback: STORE);
@@ -127,7 +131,7 @@ instructions! {
     SetElement: (object: In, key: In, value: In, feedback: STORE_ELEMENT);
     /// `DefineProperty` for any key.
     DefineElement: (object: In, key: In, value: In, feedback: STORE_ELEMENT);
-    /// These add an own private element, or throw if it is there already. A method is read-only.
+    /// These add an own private element, or throw if it is there already. A method, or accessor pair, is read-only.
     DefinePrivateField | DefinePrivateMethod: (object: In, name: In, value: In, feedback: STORE_ELEMENT);
     DeleteProperty: (dst: Out, object: In, key: In);
     /// Starts a `for-in` over any value. `ForInNext` gives the next key that is still there, or `undefined`.
@@ -170,8 +174,9 @@ instructions! {
     /// Calls with the elements of an array as the arguments.
     CallWithArray: (dst: Out, callee: In, receiver: In, arguments: In, feedback: CALL);
     ConstructWithArray: (dst: Out, callee: In, new_target: In, arguments: In, feedback: CALL);
-    /// Gives an array of an iterable's values, to be read at once. A packed array may stand for its own.
-    Spread: (dst: Out, iterable: In, feedback: LOAD);
+    /// Gives an array, to be read at once, of at most 32 leading values and then an iterable's. A packed array may
+    /// stand for its own.
+    Spread: (dst: Out, iterable: In, leading: InRange, count: Count, feedback: LOAD);
     /// Calls a [`RuntimeFunction`](crate::RuntimeFunction).
     CallRuntime: (dst: Out, function: Index, arguments: InRange, count: Count);
 

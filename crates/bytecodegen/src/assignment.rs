@@ -31,6 +31,8 @@ pub(crate) enum Place {
     Super {
         base: Register,
         key: Register,
+        /// The key, if it is a constant name.
+        name: Option<Name>,
         this: Register,
         position: u32,
     },
@@ -88,8 +90,10 @@ impl Emitter<'_, '_> {
         let this = self.internal_value(member.this);
         let key = self.operand(member.key, u32::MAX);
         let (home, base) = (self.internal_value(member.home_object), self.temporary());
-        self.runtime(base, RuntimeFunction::GetPrototypeOf, &[home.into()]);
-        Place::Super { base, key, this, position: member.position }
+        self.emit(Opcode::LoadPrototype, (base, home));
+        let name = if let Expr::String(name) = member.key { Some(name) } else { None };
+        let name = name.filter(|&name| self.unit.array_index(name).is_none());
+        Place::Super { base, key, name, this, position: member.position }
     }
 
     /// Converts the key of a place that will be both read and written, so that its `toString` runs once.
@@ -122,7 +126,11 @@ impl Emitter<'_, '_> {
             Place::Element { object, key, position, .. } => {
                 self.emit_at(position, Opcode::GetElement, (dst, object, key))
             }
-            Place::Super { base, key, this, position } => {
+            Place::Super { base, name: Some(name), this, position, .. } => {
+                let name = self.string_constant(name);
+                self.emit_at(position, Opcode::GetSuperProperty, (dst, base, name, this));
+            }
+            Place::Super { base, key, this, position, .. } => {
                 self.runtime_at(
                     Some(position),
                     dst,
@@ -144,7 +152,7 @@ impl Emitter<'_, '_> {
             Place::Element { object, key, position, .. } => {
                 self.emit_at(position, Opcode::SetElement, (object, key, value))
             }
-            Place::Super { base, key, this, position } => {
+            Place::Super { base, key, this, position, .. } => {
                 self.perform_at(
                     Some(position),
                     RuntimeFunction::SetSuper,

@@ -11,6 +11,7 @@ use crate::emitter::{Argument, Emitter};
 use crate::syntax_error;
 
 const MAX_ARGUMENTS: usize = 65_535;
+const MAX_BEFORE_SPREAD: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Callee {
@@ -70,10 +71,16 @@ impl Emitter<'_, '_> {
     }
 
     fn arguments(&mut self, arguments: &[Expr], position: u32) -> Arguments {
-        if let &[Expr::Spread(&iterable)] = arguments {
+        if let &[ref leading @ .., Expr::Spread(&iterable)] = arguments
+            && leading.len() <= MAX_BEFORE_SPREAD
+            && !has_spread(leading)
+        {
             let array = self.temporary();
-            self.scoped(|e| e.evaluate(iterable, array));
-            self.emit_at(position, Opcode::Spread, (array, array));
+            self.scoped(|e| {
+                let leading = e.argument_range(0, leading, position);
+                e.evaluate(iterable, array);
+                e.emit_at(position, Opcode::Spread, (array, array, leading));
+            });
             return Arguments::Array(array);
         } else if has_spread(arguments) {
             let array = self.temporary();
@@ -244,7 +251,7 @@ impl Emitter<'_, '_> {
     /// `dst` must be a temporary.
     pub fn super_call(&mut self, call: &SuperCall, dst: Register) {
         let (constructor, new_target) = (self.internal_value(call.callee), self.internal_value(call.new_target));
-        self.runtime(dst, RuntimeFunction::GetPrototypeOf, &[constructor.into()]);
+        self.emit(Opcode::LoadPrototype, (dst, constructor));
         self.scoped(|e| e.emit_construct(dst, dst, new_target, call.arguments, call.position));
         let this = self.scopes[call.this].variable.expect("a derived constructor declares `this`");
         let old = self.variable_value(this);

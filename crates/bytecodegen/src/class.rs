@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use camshaft_bytecode::{self as bytecode, FunctionLiteral, Opcode, Register, RuntimeFunction, Text};
+use camshaft_bytecode::{self as bytecode, Constant, FunctionLiteral, Opcode, Register, RuntimeFunction, Text};
 use camshaft_syntax::ast::{Class, ClassMember, ClassMemberKind, Expr, FunctionKind, PropertyKey};
-use camshaft_syntax::scope::{ScopeId, VariableKind};
+use camshaft_syntax::scope::{ScopeId, VariableId, VariableKind};
 
 use crate::emitter::{Argument, Emitter};
 use crate::function::{FunctionName, synthetic_literal};
@@ -78,12 +78,16 @@ impl Emitter<'_, '_> {
         for member in class.members {
             self.scoped(|e| e.define_member(member, if member.is_static { constructor } else { prototype }));
         }
+        class.members.iter().for_each(|member| self.scoped(|e| e.pair_private_accessor(member, class)));
         if let Some(binding) = class.binding {
             self.write_variable(binding, constructor);
         }
         if has_fields {
             let initializer = self.initializer(class, false, prototype);
             self.perform(RuntimeFunction::SetFieldInitializer, &[constructor.into(), initializer.into()]);
+        } else if class.heritage.is_some() && class.constructor.is_some() {
+            // A `super()` in an arrow function or an `eval` asks for one, and must not find the heritage's.
+            self.perform(RuntimeFunction::SetFieldInitializer, &[constructor.into(), Argument::Undefined]);
         }
         if initialized_members(class, true).next().is_some() {
             let initializer = self.initializer(class, true, constructor);
@@ -124,7 +128,7 @@ impl Emitter<'_, '_> {
             (kind, this) = (bytecode::FunctionKind::DerivedConstructor, e.temporary());
             let arguments = e.temporary();
             e.emit(Opcode::CreateRest, (arguments, 0u32));
-            e.runtime(this, RuntimeFunction::GetPrototypeOf, &[constructor.into()]);
+            e.emit(Opcode::LoadPrototype, (this, constructor));
             e.emit_at(class.start, Opcode::ConstructWithArray, (this, this, new_target, arguments));
         }
         if has_fields {
@@ -138,7 +142,8 @@ impl Emitter<'_, '_> {
     /// Runs the initializer of the class `constructor`, if it has one, on a new instance.
     pub fn initialize_fields(&mut self, constructor: Register, this: Register) {
         let initializer = self.temporary();
-        self.runtime(initializer, RuntimeFunction::GetFieldInitializer, &[constructor.into()]);
+        let name = self.code.add_constant(Constant::FieldInitializerName);
+        self.emit(Opcode::GetProperty, (initializer, constructor, name));
         self.unless(Opcode::JumpIfUndefined, initializer, |e| {
             e.emit(Opcode::CallMethod0, (initializer, initializer, this))
         });
@@ -148,7 +153,7 @@ impl Emitter<'_, '_> {
     fn initializer(&mut self, class: &Class, is_static: bool, home: Register) -> Register {
         let members = initialized_members(class, is_static);
         let mut e = Emitter::new(self.unit, Some(class.body_scope), true);
-        members.clone().for_each(|member| e.scoped(|e| e.install_private_method(member, members.clone())));
+        members.clone().for_each(|member| e.scoped(|e| e.install_private_method(member, class)));
         let mut uses_home_object = false;
         for member in members {
             let scope = match member.kind {
@@ -183,37 +188,42 @@ impl Emitter<'_, '_> {
         });
     }
 
-    /// A getter and a setter of one name are installed together, where the getter stands.
-    fn install_private_method<'a>(
-        &mut self,
-        member: &ClassMember,
-        mut siblings: impl Iterator<Item = &'a ClassMember<'a>>,
-    ) {
-        let scopes = self.scopes;
-        let parts = |member: &ClassMember| match member.kind {
-            ClassMemberKind::Method(PropertyKey::Private(name), function) => {
-                Some((scopes[name].variable?, function.signature.kind, member.stash?))
-            }
-            _ => None,
-        };
-        let Some((name, kind, stash)) = parts(member) else { return };
-        let mut other_half =
-            || siblings.find_map(|sibling| parts(sibling).filter(|other| other.0 == name && other.1 != kind));
-        let other = if kind == FunctionKind::Method { None } else { other_half() };
-        if kind == FunctionKind::Setter && other.is_some() {
+    /// The name, kind and stash of a private method, getter or setter.
+    fn private_method(&self, member: &ClassMember) -> Option<(VariableId, FunctionKind, VariableId)> {
+        let ClassMemberKind::Method(PropertyKey::Private(name), function) = member.kind else { return None };
+        Some((self.scopes[name].variable?, function.signature.kind, member.stash?))
+    }
+
+    /// The stash of the other half of a private accessor.
+    fn other_half(&self, name: VariableId, kind: FunctionKind, class: &Class) -> Option<VariableId> {
+        let mut methods = class.members.iter().filter_map(|sibling| self.private_method(sibling));
+        methods.find(|other| other.0 == name && other.1 != kind).map(|other| other.2)
+    }
+
+    /// Replaces a private getter, or a setter that has none, by the pair that all instances share.
+    fn pair_private_accessor(&mut self, member: &ClassMember, class: &Class) {
+        let Some((name, kind, stash)) = self.private_method(member).filter(|each| each.1 != FunctionKind::Method)
+        else {
             return;
-        }
-        let operands = [Register::THIS, self.variable_value(name), self.variable_value(stash)];
-        let [this, name, function] = operands.map(Argument::from);
-        match kind {
-            FunctionKind::Method => self.emit(Opcode::DefinePrivateMethod, <(_, _, _)>::from(operands)),
-            FunctionKind::Setter => {
-                self.perform(RuntimeFunction::DefinePrivateAccessor, &[this, name, Argument::Undefined, function])
-            }
-            _ => {
-                let setter = other.map_or(Argument::Undefined, |(_, _, stash)| self.variable_value(stash).into());
-                self.perform(RuntimeFunction::DefinePrivateAccessor, &[this, name, function, setter]);
-            }
+        };
+        let halves = match (kind, self.other_half(name, kind, class)) {
+            (FunctionKind::Getter, setter) => [Some(stash), setter],
+            (_, None) => [None, Some(stash)],
+            (_, Some(_)) => return,
+        };
+        let (halves, pair) = (
+            halves.map(|half| half.map_or(Argument::Undefined, |half| self.variable_value(half).into())),
+            self.temporary(),
+        );
+        self.runtime(pair, RuntimeFunction::CreateAccessor, &halves);
+        self.write_variable(stash, pair);
+    }
+
+    fn install_private_method(&mut self, member: &ClassMember, class: &Class) {
+        let Some((name, kind, stash)) = self.private_method(member) else { return };
+        if kind != FunctionKind::Setter || self.other_half(name, kind, class).is_none() {
+            let operands = (Register::THIS, self.variable_value(name), self.variable_value(stash));
+            self.emit(Opcode::DefinePrivateMethod, operands);
         }
     }
 

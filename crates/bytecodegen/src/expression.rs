@@ -53,7 +53,7 @@ impl Emitter<'_, '_> {
             Expr::PrivateIn(name, object) => {
                 let (object, position) = (self.value(*object), self.scopes[name].position);
                 let name = self.internal_value(name);
-                self.runtime_at(Some(position), dst, RuntimeFunction::HasPrivate, &[object.into(), name.into()]);
+                self.emit_at(position, Opcode::HasProperty, (dst, object, name));
             }
             Expr::Conditional(conditional) => self.conditional(conditional, |e, arm| e.evaluate(arm, dst)),
             Expr::Assign(assign) => {

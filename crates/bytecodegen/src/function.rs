@@ -349,7 +349,8 @@ impl Emitter<'_, '_> {
                 }
                 (VariableKind::HomeObject, ..) => self.initialize_with(id, |e, dst| {
                     e.emit(Opcode::LoadCallee, dst);
-                    e.runtime(dst, RuntimeFunction::GetHomeObject, &[dst.into()]);
+                    let name = e.code.add_constant(Constant::HomeObjectName);
+                    e.emit(Opcode::GetProperty, (dst, dst, name));
                 }),
                 _ => {}
             }

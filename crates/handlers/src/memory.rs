@@ -4,7 +4,7 @@ use camshaft_abi::calls::Stub;
 use camshaft_abi::cell::{GcState, Header};
 use camshaft_abi::context::{ALLOCATORS, BUMP_CURSOR, BUMP_END};
 use camshaft_masm::regs::SCRATCH;
-use camshaft_masm::{Alu, Cond, Gpr, Label, Mem, Size, Src, W64};
+use camshaft_masm::{Alu, Cond, Gpr, Label, Mem, Size, Src, W32, W64};
 
 use crate::roles::CONTEXT;
 use crate::{Assembler, at};
@@ -22,6 +22,18 @@ impl Assembler {
         self.branch(Cond::Eq, W64, dst, allocator.offset(BUMP_END), exhausted);
         self.alu(Alu::Add, W64, SCRATCH, dst, size);
         self.store_word(allocator.offset(BUMP_CURSOR), SCRATCH);
+    }
+
+    /// Copies `count` words, and counts it down to zero.
+    pub(crate) fn copy_words(&mut self, (to, to_offset): (Gpr, i32), (from, from_offset): (Gpr, i32), count: Gpr) {
+        let done = self.label();
+        self.branch(Cond::Eq, W32, count, 0, done);
+        let again = self.here();
+        self.load_word(SCRATCH, Mem::indexed(from, count, 8, from_offset - 8));
+        self.store_word(Mem::indexed(to, count, 8, to_offset - 8), SCRATCH);
+        self.alu(Alu::Sub, W32, count, count, 1);
+        self.branch(Cond::Ne, W32, count, 0, again);
+        self.bind(done);
     }
 
     /// The inline half of the barrier.

@@ -8,7 +8,7 @@ use camshaft_abi::cache::Entry;
 use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::feedback::Seen;
 use camshaft_abi::value::FieldType;
-use camshaft_bytecode::{Bytecode, FeedbackSlot, Opcode, RuntimeFunction};
+use camshaft_bytecode::{Bytecode, FeedbackSlot, Opcode};
 use hashbrown::HashMap;
 
 /// Something that held when the snapshot was taken, and that the runtime can watch. Only the runtime knows what.
@@ -40,14 +40,14 @@ pub struct Snapshot {
     /// What megamorphic sites would do with the objects that inlined constructors are building, by the instruction, the
     /// shape and the key.
     pub megamorphic: HashMap<(Opcode, ShapeId, u64), (Case, Vec<Assumption>)>,
-    /// What the runtime functions that classes use give.
-    pub class_links: HashMap<ClassLink, (u64, Vec<Assumption>)>,
     /// What a sloppy function gets for a nullish receiver.
     pub global: u64,
     pub empty_string: u64,
     pub empty_store: u64,
     /// What the built-in iterators give, as if it came from a literal.
     pub iterator_result: Option<Feedback>,
+    /// The same for the array that `Spread` makes.
+    pub argument_list: Option<Feedback>,
     /// Whether guards count down to a forced failure.
     pub is_stressed: bool,
     pub wants_graph_listing: bool,
@@ -59,6 +59,7 @@ pub enum Place {
     Inline(u32),
     OutOfLine(u32),
     ScopeSlot(u32),
+    Prototype,
 }
 
 pub struct Function {
@@ -117,7 +118,7 @@ pub enum Feedback {
         site: u32,
         elements: u64,
         length: u32,
-        holds: Assumption,
+        holds: Option<Assumption>,
     },
 }
 
@@ -250,6 +251,3 @@ pub mod inlining {
         }
     }
 }
-
-/// A runtime function with its constant argument, and for `GetSuper` a constant name.
-pub type ClassLink = (RuntimeFunction, u64, Option<u64>);

@@ -4,13 +4,14 @@ use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use camshaft_abi::calls::Stub;
+use camshaft_abi::cell::CellType;
 use camshaft_abi::frame::argument_word;
 use camshaft_abi::layout::function::BASE_CONSTRUCTOR;
 use camshaft_heap::Gc;
 
 use crate::stack::Frame;
 use crate::{
-    Array, Builtin, Completion, ElementsKind, Function, HeapCell, List, NativeFunction, Object, Store, Throw, Value, Vm,
+    Builtin, Completion, ElementsKind, Function, HeapCell, List, NativeFunction, Object, Store, Throw, Value, Vm,
 };
 
 /// The most arguments that an array can be spread into. The stack usually runs out first.
@@ -98,17 +99,25 @@ impl Value {
     /// <https://tc39.es/ecma262/#sec-createlistfromarraylike>
     pub fn to_argument_list(self, vm: &mut Vm) -> Completion<List> {
         let object = self.as_object().ok_or_else(|| vm.type_error("CreateListFromArrayLike called on non-object"))?;
-        let length = object.length_of_array_like(vm)?;
-        if length > MAX_ARGUMENTS {
-            return Err(vm.stack_overflow());
-        }
-        let mut list = List::with_capacity(vm, length as usize);
-        let dense = self.downcast::<Array>().and_then(|array| array.dense(vm));
-        for index in 0..length as u32 {
-            let value = match dense {
-                Some(store) => store.get(index as usize).unwrap_or(Value::UNDEFINED),
-                None => object.get(vm, index)?,
-            };
+        let length = vm.argument_count_of(object)?;
+        object.read_arguments(vm, length)
+    }
+}
+
+impl Object {
+    /// The store of an array or an arguments object, if its first `count` elements are just what that holds.
+    #[inline]
+    fn first_elements(&self, vm: &Vm, count: usize) -> Option<Gc<Store>> {
+        let ElementsKind::Dense { holey, .. } = self.elements_kind(vm) else { return None };
+        let store = self.elements(vm);
+        let is_whole = count <= self.dense_length(vm) && (!holey || store.iter(0..count).all(|each| each.is_some()));
+        (is_whole && matches!(self.cell_type(), CellType::Array | CellType::Arguments)).then_some(store)
+    }
+
+    fn read_arguments(&self, vm: &mut Vm, count: usize) -> Completion<List> {
+        let mut list = List::with_capacity(vm, count);
+        for index in 0..count {
+            let value = self.direct_element(vm, index).map_or_else(|| self.get(vm, index as u32), Ok)?;
             list.push(vm, value);
         }
         Ok(list)
@@ -185,18 +194,24 @@ impl Vm {
         Ok(Object::with_prototype(self, Some(prototype)).into())
     }
 
-    /// The arguments of `apply`, in a store of just their number.
-    pub(crate) fn list_arguments(&mut self, array_like: Value) -> Completion<Gc<Store>> {
+    /// A store that starts with the arguments of `apply`, and their count. It must be read before anything runs.
+    #[inline]
+    pub(crate) fn list_arguments(&mut self, array_like: Value) -> Completion<(Gc<Store>, usize)> {
         if array_like.is_nullish() {
-            Ok(self.empty_store())
-        } else if let Some(array) = array_like.downcast::<Array>()
-            && matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. })
-        {
-            let arguments = Store::new(self, array.length() as usize);
-            arguments.copy_from(&mut self.heap, 0, &array.store(), 0..array.length() as usize);
-            Ok(arguments)
-        } else {
-            Ok(array_like.to_argument_list(self)?.into_store(self))
+            return Ok((self.empty_store(), 0));
         }
+        let object = array_like.as_object();
+        let object = object.ok_or_else(|| self.type_error("CreateListFromArrayLike called on non-object"))?;
+        let length = self.argument_count_of(object)?;
+        match object.first_elements(self, length) {
+            Some(store) => Ok((store, length)),
+            None => Ok((object.read_arguments(self, length)?.into_store(self), length)),
+        }
+    }
+
+    #[inline]
+    fn argument_count_of(&mut self, array_like: Gc<Object>) -> Completion<usize> {
+        let length = array_like.length_of_array_like(self)?;
+        if length > MAX_ARGUMENTS { Err(self.stack_overflow()) } else { Ok(length as usize) }
     }
 }

@@ -89,7 +89,7 @@ impl Vm {
         let element = object.read(self, place);
         if element.as_accessor().is_some_and(|accessor| accessor.getter.is_none()) {
             Err(self.type_error(format!("'{name}' was defined without a getter")))
-        } else if element.as_accessor().is_some() || object.is_exotic_for(self, name) {
+        } else if object.is_exotic_for(self, name) {
             element.get(self, receiver)
         } else {
             self.get_element(receiver, name.raw(), slot)
@@ -100,7 +100,8 @@ impl Vm {
     pub(crate) fn set_private(&mut self, receiver: Value, name: PropertyKey, value: Value, slot: Slot) -> Completion {
         let (object, place) = self.find_private(receiver, name, "write")?;
         match object.read(self, place).as_accessor().map(|accessor| accessor.setter) {
-            Some(Some(setter)) => setter.call(self, receiver, &[value]),
+            Some(Some(setter)) if object.is_exotic_for(self, name) => setter.call(self, receiver, &[value]),
+            Some(Some(_)) => self.set_element(receiver, name.raw(), value, slot),
             Some(None) => Err(self.type_error(format!("'{name}' was defined without a setter"))),
             None if !place.attributes().has(Attributes::WRITABLE) => {
                 Err(self.type_error(format!("Private method '{name}' is not writable")))
@@ -113,12 +114,18 @@ impl Vm {
         }
     }
 
-    pub(crate) fn has_private(&mut self, value: Value, name: PropertyKey) -> Completion<bool> {
+    pub(crate) fn has_private(&mut self, value: Value, name: PropertyKey, slot: Slot) -> Completion<bool> {
         let Some(object) = value.as_object() else {
             let shown = self.describe(value);
             return Err(self.type_error(format!("Cannot use 'in' operator to search for '{name}' in {shown}")));
         };
-        Ok(object.find_named(self, name).is_some())
+        // An absence is not cached, since a load that found its entry would give `undefined` rather than throw.
+        let is_there = object.find_named(self, name).is_some();
+        if is_there && !object.is_exotic_for(self, name) {
+            self.has_element(value, name.raw(), slot)
+        } else {
+            Ok(is_there)
+        }
     }
 }
 
@@ -131,10 +138,5 @@ impl Object {
         element.attributes = element.attributes | Attributes::PRIVATE;
         self.add_named(vm, name, element, Addition::Literal);
         Ok(())
-    }
-
-    /// What the engine has stored under one of its own private names, or `undefined`.
-    pub(crate) fn internal_slot(&self, vm: &mut Vm, name: PropertyKey) -> Value {
-        self.find_named(vm, name).map_or(Value::UNDEFINED, |place| self.read(vm, place).slot)
     }
 }

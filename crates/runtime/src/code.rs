@@ -170,6 +170,8 @@ impl FunctionCode {
             Constant::Number(number) => (*number).into(),
             Constant::String(text) => vm.intern(text.into()).into(),
             Constant::IteratorSymbol => vm.names.symbol_iterator.raw(),
+            Constant::HomeObjectName => vm.names.home_object.raw(),
+            Constant::FieldInitializerName => vm.names.field_initializer.raw(),
             Constant::Function(literal) => {
                 FunctionCode::new(vm, literal.clone(), self.source.clone(), self.realm).into()
             }

@@ -17,8 +17,8 @@ use crate::realm::{Realm, ShapeKind};
 use crate::shape::{Shape, Traits};
 use crate::watchpoints::Fact;
 use crate::{
-    Args, Attributes, Builtin, Bytes, Completion, HeapCell, JsString, Object, Property, Scope, Store, StringBuilder,
-    Value, Vm, cell,
+    Args, Attributes, Builtin, Bytes, Chars, Completion, HeapCell, JsString, Object, Property, Scope, Store,
+    StringBuilder, Value, Vm, cell,
 };
 
 /// The function's `length`, `name` and `prototype` do not exist yet. Most closures never need them.
@@ -278,7 +278,7 @@ assert_layout!(BoundFunction {
 });
 
 impl BoundFunction {
-    /// The caller adds `length` and `name`.
+    /// The caller adds `length` and `name`, unless [`BoundFunction::defer_properties`] can.
     pub fn new(vm: &mut Vm, target: Gc<Object>, this: Value, arguments: &[Value]) -> Completion<Gc<BoundFunction>> {
         let prototype = target.get_prototype_of(vm)?;
         let object = Object::base(Shape::root(vm, prototype, CellType::BoundFunction, 0));
@@ -286,6 +286,23 @@ impl BoundFunction {
         let function = vm.allocate(BoundFunction { object, code: vm.roots().bound_code, target, this, arguments });
         function.flags().set(if target.is_constructor() { CONSTRUCTOR } else { 0 });
         Ok(function)
+    }
+
+    /// Leaves `length` and `name` until they are needed, if they follow from the target's source.
+    pub fn defer_properties(&self) -> bool {
+        let is_untouched = |target: Gc<Function>| {
+            target.has_lazy_properties() && Chars::from(&target.literal().name).len() < JsString::MAX_LENGTH / 2
+        };
+        let can_wait = self.target.downcast().is_some_and(is_untouched);
+        self.flags().set(if can_wait { LAZY_PROPERTIES } else { 0 });
+        can_wait
+    }
+
+    fn deferred_properties(&self, vm: &mut Vm) -> (u32, Gc<JsString>) {
+        let target = self.target.downcast::<Function>().expect("only a closure's are deferred");
+        let name = vm.intern((&target.literal().name).into());
+        let name = vm.literal("bound ").concat(vm, name).unwrap_or_else(|_| unreachable!("the name is short"));
+        (target.literal().length.saturating_sub(self.arguments.map_or(0, |store| store.capacity() as u32)), name)
     }
 }
 
@@ -308,7 +325,7 @@ impl Object {
         let (length, name) = match (function, self.downcast::<NativeFunction>()) {
             (Some(function), _) => (function.literal().length, vm.intern((&function.literal().name).into())),
             (_, Some(function)) => (function.native.length.into(), vm.intern_str(function.native.name)),
-            _ => unreachable!("only closures and native functions have lazy properties"),
+            _ => self.downcast::<BoundFunction>().expect("a proxy has no lazy properties").deferred_properties(vm),
         };
         self.add_named(vm, vm.names.length, Property::data(length, Attributes::CONFIGURABLE), Addition::Literal);
         self.add_named(vm, vm.names.name, Property::data(name, Attributes::CONFIGURABLE), Addition::Literal);

@@ -28,7 +28,7 @@ macro_rules! prototype_with {
         &[
             Definition::builtin("constructor", Builtin::DataView),
             getter!("buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
-            getter!("byteLength", |vm, args| Ok(this_view(vm, args)?.window(vm)?.len().into())),
+            Definition::accessor("byteLength", Some(BYTE_LENGTH), None),
             getter!("byteOffset", byte_offset),
             $(
                 Definition::intrinsic($get, 1, get::<$type>, Intrinsic::$getting),
@@ -181,3 +181,8 @@ fn set<T: Element>(vm: &mut Vm, args: Args) -> Completion {
     view.bytes::<T>(vm, at, args.get(2).to_boolean())?.for_each(|(byte, shift)| byte.set((bits >> shift) as u8));
     Ok(Value::UNDEFINED)
 }
+
+/// <https://tc39.es/ecma262/#sec-get-dataview.prototype.bytelength>
+const BYTE_LENGTH: Native =
+    Native::new("get byteLength", 0, |vm, args| Ok(this_view(vm, args)?.window(vm)?.len().into()))
+        .intrinsic(Intrinsic::ViewByteLength);

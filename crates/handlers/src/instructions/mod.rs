@@ -65,7 +65,11 @@ pub(crate) fn emit(h: &mut Handler) {
         GetGlobal | GetGlobalForTypeOf => variables::get_global(h),
         SetGlobal => variables::set_global(h),
 
-        GetProperty | GetLength => properties::get_property(h),
+        GetProperty | GetLength | GetSuperProperty => properties::get_property(h),
+        LoadPrototype => moves::load(h, |h, dst| {
+            h.load_input(0, dst);
+            h.load_prototype(dst, dst);
+        }),
         SetProperty | DefineProperty => properties::set_property(h),
         GetElement => properties::get_element(h),
         SetElement | DefineElement => properties::set_element(h),

@@ -37,6 +37,7 @@ fn run_first_entry(
 pub(super) fn get_property(h: &mut Handler) {
     let actions: &[Action] = match h.opcode {
         Opcode::GetLength => &[Action::ArrayLength, Action::StringLength, Action::InlineField],
+        Opcode::GetSuperProperty => &[Action::Cell],
         _ => &[Action::InlineField, Action::Cell, Action::OutOfLineField],
     };
     run_first_entry(

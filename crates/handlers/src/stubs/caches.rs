@@ -9,7 +9,7 @@ use camshaft_abi::context;
 use camshaft_abi::feedback::instance_of;
 use camshaft_abi::frame::{MIN_ARGUMENT_SLOTS, Marker, argument_word, outgoing_size};
 use camshaft_abi::layout::{accessor, enumerator, function, object, property_cell, store, string};
-use camshaft_abi::value::{FALSE, TRUE, UNDEFINED};
+use camshaft_abi::value::{FALSE, NULL, TRUE, UNDEFINED};
 use camshaft_bytecode::Opcode;
 use camshaft_masm::regs::{ARGS, RETURN, SCRATCH, SP};
 use camshaft_masm::{Alu, Cond, Gpr, Label, Mem, Shift, Size, Src, Test, W32, W64};
@@ -154,6 +154,23 @@ fn object_element(asm: &mut Assembler, elements: Gpr, access: ElementAccess, pas
     Mem::indexed(elements, access.index, 8, store::VALUES)
 }
 
+/// Runs the entry that a search has found, if it is an accessor or one of `loads`.
+fn load_on_hit(asm: &mut Assembler, search: Search, loads: &[Action], holder: Gpr, receiver: Gpr) {
+    asm.bind(search.hit);
+    search.dispatch(asm, &[loads, &ACCESSORS].concat(), |asm, action| {
+        asm.load_cached(action, RETURN, holder, at(search.entry, 0));
+        if ACCESSORS.contains(&action) { call_accessor(asm, receiver, None, search.miss) } else { asm.ret() }
+    });
+}
+
+pub(super) fn get_super(asm: &mut Assembler) {
+    fronting(asm, context::slow_path(Opcode::GetSuperProperty), |asm, [base, key, receiver, site], miss| {
+        let search = Search::new(asm, base, context::MEGAMORPHIC_LOADS, miss);
+        search.in_site(asm, site, key.into());
+        load_on_hit(asm, search, &[Action::Cell, Action::Missing], base, receiver);
+    });
+}
+
 pub(super) fn get(asm: &mut Assembler, opcode: Opcode) {
     use Action::*;
     fronting(asm, context::slow_path(opcode), |asm, [receiver, key, site], miss| {
@@ -163,12 +180,8 @@ pub(super) fn get(asm: &mut Assembler, opcode: Opcode) {
         if element_hit.is_none() {
             search.in_site(asm, site, key.into());
         }
-        asm.bind(search.hit);
         let loads = [InlineField, Cell, OutOfLineField, Missing, ArrayLength, StringLength, TypedArrayLength];
-        search.dispatch(asm, &[&loads[..], &ACCESSORS].concat(), |asm, action| {
-            asm.load_cached(action, RETURN, receiver, entry);
-            if ACCESSORS.contains(&action) { call_accessor(asm, receiver, None, miss) } else { asm.ret() }
-        });
+        load_on_hit(asm, search, &loads, receiver, receiver);
 
         let Some(element_hit) = element_hit else { return };
         let (access, past_end, hole) =
@@ -328,15 +341,25 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
 }
 
 impl Assembler {
+    fn load_prototype_or_zero(&mut self, dst: Gpr, object: Gpr) {
+        self.load(Size::U32, dst, at(object, Header::SHAPE));
+        self.shift(Shift::Left, W64, dst, dst, 3);
+        self.alu(Alu::Add, W64, dst, dst, context_field(context::PROTOTYPES));
+        self.load_word(dst, at(dst, 0));
+    }
+
+    pub fn load_prototype(&mut self, dst: Gpr, object: Gpr) {
+        self.load_prototype_or_zero(dst, object);
+        self.mov(W32, SCRATCH, NULL);
+        self.select(Cond::Eq, W64, dst, 0, dst, SCRATCH, dst);
+    }
+
     /// Walks the prototype chain of an object in `cursor`, which it changes, and branches if `prototype` is on it. A
     /// chain that ends in a proxy goes on wherever the proxy says, so that goes to `unknown`.
     pub fn branch_inherits(&mut self, cursor: Gpr, prototype: Gpr, target: Label, unknown: Label) {
         const { assert!(CellType::CallableProxy as u8 == CellType::Proxy as u8 + 1) };
         let (again, end) = (self.here(), self.label());
-        self.load(Size::U32, SCRATCH, at(cursor, Header::SHAPE));
-        self.shift(Shift::Left, W64, SCRATCH, SCRATCH, 3);
-        self.alu(Alu::Add, W64, SCRATCH, SCRATCH, context_field(context::PROTOTYPES));
-        self.load_word(SCRATCH, at(SCRATCH, 0));
+        self.load_prototype_or_zero(SCRATCH, cursor);
         self.branch(Cond::Eq, W64, SCRATCH, prototype, target);
         self.branch(Cond::Eq, W64, SCRATCH, 0, end);
         self.mov(W64, cursor, SCRATCH);

@@ -140,7 +140,7 @@ fn push_slice_and_call(asm: &mut Assembler, finish: impl FnOnce(&mut Assembler))
             asm.claim(register);
         }
         let (count, slots, bottom, function_code) = (asm.temp(), asm.temp(), asm.temp(), asm.temp());
-        let (overflow, copy, copied, done) = (asm.label(), asm.label(), asm.label(), asm.label());
+        let (overflow, copy, done) = (asm.label(), asm.label(), asm.label());
         asm.shift(Shift::RightUnsigned, W32, count, ARGUMENT_WORD, argument_word::COUNT_SHIFT);
         asm.load_word(function_code, at(CALLEE, function::CODE));
         asm.load(Size::U32, slots, at(function_code, code::PARAMETER_COUNT));
@@ -164,13 +164,7 @@ fn push_slice_and_call(asm: &mut Assembler, finish: impl FnOnce(&mut Assembler))
         asm.call_runtime(RuntimeCall::ThrowStackOverflow);
         asm.jump(done);
         asm.bind(copy);
-        asm.branch(Cond::Eq, W32, count, 0, copied);
-        let again = asm.here();
-        asm.load_word(SCRATCH, Mem::indexed(SLICE, count, 8, -8));
-        asm.store_word(Mem::indexed(SP, count, 8, 0), SCRATCH);
-        asm.alu(Alu::Sub, W32, count, count, 1);
-        asm.branch(Cond::Ne, W32, count, 0, again);
-        asm.bind(copied);
+        asm.copy_words((SP, 8), (SLICE, 0), count);
         asm.alu(Alu::Or, W64, ARGUMENT_WORD, ARGUMENT_WORD, argument_word::PADDED);
         asm.call_to(at(function_code, code::ENTRY));
         asm.bind(done);
@@ -206,11 +200,14 @@ pub(super) fn pad_arguments(asm: &mut Assembler) {
     push_slice_and_call(asm, Assembler::leave_and_return);
 }
 
-/// Within a frame that holds the callee, and the receiver as its position: calls with the store that the runtime returned.
-fn call_with_returned_store(asm: &mut Assembler) {
+pub(super) fn call_with_array(asm: &mut Assembler) {
     let threw = asm.label();
+    asm.build_marked_frame(Marker::Stub, 0);
+    asm.store_word(frame_field(frame::POSITION), RECEIVER);
+    asm.mov(W64, ARGS[2], ARGS[3]);
+    asm.call_runtime(RuntimeCall::ListArguments);
     asm.branch(Cond::Eq, W64, RETURN, 0, threw);
-    asm.load(Size::U32, ARGUMENT_WORD, at(RETURN, Header::LENGTH));
+    asm.load_word(ARGUMENT_WORD, context_field(context::SAVED_REGISTERS));
     asm.shift(Shift::Left, W32, ARGUMENT_WORD, ARGUMENT_WORD, argument_word::COUNT_SHIFT);
     asm.lea(SLICE, at(RETURN, store::VALUES));
     asm.load_word(CALLEE, frame_field(frame::CALLEE));
@@ -219,14 +216,6 @@ fn call_with_returned_store(asm: &mut Assembler) {
         asm.bind(threw);
         asm.leave_and_return();
     });
-}
-
-pub(super) fn call_with_array(asm: &mut Assembler) {
-    asm.build_marked_frame(Marker::Stub, 0);
-    asm.store_word(frame_field(frame::POSITION), RECEIVER);
-    asm.mov(W64, ARGS[2], ARGS[3]);
-    asm.call_runtime(RuntimeCall::ListArguments);
-    call_with_returned_store(asm);
 }
 
 /// Within a bare frame: makes the receiver the callee, or leaves it to the native function to throw.
@@ -285,11 +274,32 @@ pub(super) fn bound_function(asm: &mut Assembler) {
     asm.leave_and_return();
 
     asm.bind(prepend);
-    asm.store_word(frame_field(frame::POSITION), RECEIVER);
-    asm.load_word(SCRATCH, at(CALLEE, bound_function::TARGET));
-    asm.store_word(frame_field(frame::CALLEE), SCRATCH);
-    asm.call_runtime(RuntimeCall::ListBoundArguments);
-    call_with_returned_store(asm);
+    let overflow = asm.label();
+    asm.scope(|asm| {
+        for register in [CALLEE, RECEIVER, SLICE, ARGUMENT_WORD] {
+            asm.claim(register);
+        }
+        // All the arguments are first gathered on the stack.
+        let (bound, bound_count, count, rest) = (asm.temp(), asm.temp(), asm.temp(), asm.temp());
+        asm.load_word(bound, at(CALLEE, bound_function::ARGUMENTS));
+        asm.load(Size::U32, bound_count, at(bound, Header::LENGTH));
+        asm.load_argument_count(count);
+        asm.alu(Alu::Add, W32, ARGUMENT_WORD, bound_count, count);
+        asm.alu(Alu::Or, W32, SLICE, ARGUMENT_WORD, 1);
+        asm.not(W64, SLICE, SLICE);
+        asm.lea(SLICE, Mem::indexed(SP, SLICE, 8, 0));
+        asm.branch(Cond::Below, W64, SLICE, context_field(context::TRUE_STACK_LIMIT), overflow);
+        asm.mov(W64, SP, SLICE);
+        asm.lea(rest, Mem::indexed(SLICE, bound_count, 8, 0));
+        asm.copy_words((SLICE, 0), (bound, store::VALUES), bound_count);
+        asm.copy_words((rest, 0), (FP, frame::ARGUMENTS), count);
+    });
+    asm.shift(Shift::Left, W32, ARGUMENT_WORD, ARGUMENT_WORD, argument_word::COUNT_SHIFT);
+    asm.load_word(CALLEE, at(CALLEE, bound_function::TARGET));
+    push_slice_and_call(asm, Assembler::leave_and_return);
+    asm.bind(overflow);
+    asm.call_runtime(RuntimeCall::ThrowStackOverflow);
+    asm.leave_and_return();
 }
 
 /// Resumes a generator that is suspended. The native function sees to any other receiver.

@@ -1,10 +1,11 @@
 //! The stubs that code calls in the middle of its work, and so change no register but the scratch ones.
 
 use camshaft_abi::calls::{RuntimeCall, Stub};
-use camshaft_abi::cell::{GcState, Header};
+use camshaft_abi::cell::{CellType, GcState, Header};
 use camshaft_abi::context::{self, BARRIER, BUMP_CURSOR, BUMP_END, SAVED_REGISTERS};
+use camshaft_abi::layout::{MAX_INLINE_ALLOCATION, array, store};
 use camshaft_masm::regs::{ARGS, FLOAT_ARGS, FLOAT_SCRATCH, FLOAT_TEMPS, RETURN, SCRATCH, SP, TEMPS};
-use camshaft_masm::{Alu, Cond, Size, Src, W32, W64};
+use camshaft_masm::{Alu, Cond, Shift, Size, Src, W32, W64};
 
 use crate::roles::CONTEXT;
 use crate::{Assembler, at, context_field};
@@ -46,6 +47,44 @@ pub(super) fn remember(asm: &mut Assembler, stub: Stub) {
     asm.bind(full);
     asm.pop_pair(cursor, spare);
     save_and_call(asm, |asm| asm.call_pure(RuntimeCall::DrainBarrier));
+}
+
+/// The new store has no flags. Not knowing that so few elements are numbers costs the collector little.
+pub(super) fn grow_elements(asm: &mut Assembler) {
+    const FIRST_SIZE: u32 = 32;
+    let [owner, length, size, grown] = std::array::from_fn(|_| asm.temp());
+    let (done, declined) = (asm.label(), asm.label());
+    asm.push_pair(owner, length);
+    asm.push_pair(size, grown);
+    asm.mov(W64, owner, SCRATCH);
+    asm.load(Size::U32, length, at(owner, array::LENGTH));
+    asm.branch(Cond::Above, W32, length, (MAX_INLINE_ALLOCATION - 80) / 16, declined);
+    // Twice the length and nine more, after the header.
+    asm.shift(Shift::Left, W32, size, length, 4);
+    asm.alu(Alu::Add, W32, size, size, 80);
+    asm.mov(W32, SCRATCH, FIRST_SIZE);
+    asm.select(Cond::Below, W32, length, FIRST_SIZE / 8 - 1, size, SCRATCH, size);
+    asm.allocate(grown, size, declined);
+    asm.store(Size::U8, at(grown, Header::TYPE), CellType::Store as i32);
+    asm.shift(Shift::RightUnsigned, W32, size, size, 3);
+    asm.alu(Alu::Sub, W32, size, size, 1);
+    asm.store(Size::U32, at(grown, Header::LENGTH), size);
+    let old = size;
+    asm.load_word(old, at(owner, array::ELEMENTS));
+    asm.copy_words((grown, store::VALUES), (old, store::VALUES), length);
+    asm.store_word(at(owner, array::ELEMENTS), grown);
+    let remember = asm.label();
+    asm.branch_if_old(owner, remember);
+    asm.bind(done);
+    asm.mov(W64, SCRATCH, grown);
+    asm.pop_pair(size, grown);
+    asm.pop_pair(owner, length);
+    asm.ret();
+    asm.bind(remember);
+    asm.remember(owner, None, grown, done);
+    asm.bind(declined);
+    asm.mov(W32, grown, 0);
+    asm.jump(done);
 }
 
 impl Assembler {

@@ -285,7 +285,7 @@ impl<'a> Emitter<'a> {
             FrameSlot(_) | NewTarget | ArgumentCount | Argument | Pass(_) | PassedAddress(_) | Leaf(_)
             | PassNewTarget | Call(_) | Return => self.linkage(),
             Load(_) | Store(..) | SetShape(_) | LoadElement | StoreElement(_) | LoadTyped(_) | StoreTyped(_)
-            | HoleToUndefined => self.access(),
+            | LoadPrototype | HoleToUndefined => self.access(),
             LoadBytes(kind, order) => self.load_bytes(kind, order),
             StoreBytes(kind, order) => self.store_bytes(kind, order),
             ReserveElements | ReserveOutOfLine(_) | Allocate { .. } | Flatten | CodeUnit | StringOfCodeUnit => {

@@ -1,6 +1,6 @@
 //! The code for loads, stores and allocation.
 
-use camshaft_abi::calls::RuntimeCall;
+use camshaft_abi::calls::{RuntimeCall, Stub};
 use camshaft_abi::cell::{Header, TypedKind};
 use camshaft_abi::deopt::{Reason, Representation};
 use camshaft_abi::layout::{array, object, store, string};
@@ -38,6 +38,7 @@ impl Emitter<'_> {
                 let shape = self.graph[set].ids[0];
                 self.store(Size::U32, at(base, Header::SHAPE), shape.0);
             }
+            Op::LoadPrototype => self.load_prototype(result.gpr(), base),
             Op::LoadElement => {
                 let slot = self.element(8, store::VALUES);
                 self.load_word(result.gpr(), slot);
@@ -153,6 +154,13 @@ impl Emitter<'_> {
             Op::ReserveElements => {
                 let (index, exit) = (self.gpr(1), self.exit(Reason::CouldNotGrow));
                 let grow = self.out_of_line(move |asm| {
+                    let by_runtime = asm.label();
+                    asm.branch(Cond::Above, W32, index, at(input, array::LENGTH), by_runtime);
+                    asm.mov(W64, SCRATCH, input);
+                    asm.call_stub(Stub::GrowElements);
+                    asm.mov(W64, result, SCRATCH);
+                    asm.branch(Cond::Ne, W64, result, 0, done);
+                    asm.bind(by_runtime);
                     asm.call_preserving(RuntimeCall::ReserveElements, &[input.into(), index.into()]);
                     asm.branch_is(false, SCRATCH, TRUE, exit);
                     asm.load_word(result, at(input, array::ELEMENTS));

@@ -6,7 +6,7 @@ use camshaft_masm::Cond;
 use super::control::Join;
 use super::{Builder, Step};
 use crate::ir::{Condition, NodeId, Op, Type};
-use crate::snapshot::Feedback;
+use crate::snapshot::{Feedback, inlining};
 
 /// How many nodes may come between an array and the call that takes its elements.
 const REACH: usize = 400;
@@ -49,7 +49,15 @@ impl Builder<'_> {
     /// A site that has met only arrays which stand for their own values expects one.
     pub(super) fn spread(&mut self) -> NodeId {
         let iterable = self.tagged_input(0);
-        self.guard_plain_array(iterable).unwrap_or_else(|| self.slow_path_giving(Type::OTHER_OBJECT))
+        let (leading, known) = (self.arguments(1), self.known_elements(iterable));
+        let built = match known {
+            _ if leading.is_empty() => self.guard_plain_array(iterable),
+            Some(known) if leading.len() + known.len() <= inlining::MAX_ARGUMENTS => self
+                .guard_plain_array(iterable)
+                .and_then(|_| self.array_from(self.snapshot.argument_list.as_ref()?, &[leading, known].concat())),
+            _ => None,
+        };
+        built.unwrap_or_else(|| self.slow_path_giving(Type::OTHER_OBJECT))
     }
 
     /// Checks that a value has one of the shapes that the site lists, unless that is not to be relied on.
@@ -66,8 +74,7 @@ impl Builder<'_> {
         let array = self.graph.unguarded(array);
         let (values, since) = (self.first_elements.get(&array)?, &self.graph.nodes[array.index()..]);
         let may_change = |node: &crate::ir::Node| match node.op {
-            // A loop could come round to here after changing it.
-            Op::Poll | Op::StoreElement(_) => true,
+            Op::StoreElement(_) => true,
             Op::Load(_) | Op::Guard(..) | Op::Refine(..) | Op::Branch(_) | Op::Test(..) => false,
             op => {
                 let is_initializing =
@@ -75,6 +82,9 @@ impl Builder<'_> {
                 node.inputs.iter().skip(is_initializing.into()).any(|&input| self.graph.unguarded(input) == array)
             }
         };
-        (since.len() < REACH && !since.iter().any(may_change)).then(|| values.clone())
+        // A loop that has begun since could come round to here after changing it.
+        let is_same_iteration =
+            self.current_loop().is_none_or(|header| header.index() <= self.graph[array].block.index());
+        (is_same_iteration && since.len() < REACH && !since.iter().any(may_change)).then(|| values.clone())
     }
 }

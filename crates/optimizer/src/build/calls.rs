@@ -97,7 +97,7 @@ impl Builder<'_> {
         if matches!(target, Target::Callee(_))
             || !choices
                 .iter()
-                .any(|&choice| self.code_of(choice).is_some_and(|code| self.should_inline(code, frequency)))
+                .any(|&choice| self.code_of(choice).is_some_and(|code| self.should_inline(choice, code, frequency)))
         {
             let (mut callee, mut code) = self.checked_callee(target);
             if let (Some(&Feedback::Call { stand_in: Some(stand_in), .. }), Target::Callee(original)) =
@@ -219,11 +219,19 @@ impl Builder<'_> {
         self.invoke(Invocation { callee, code, receiver, arguments, new_target: Some(new_target), frequency })
     }
 
-    fn should_inline(&self, code: u64, frequency: f32) -> bool {
-        let mut callers = std::iter::successors(Some(self.frame.index), |&index| {
-            Some(self.graph.functions[index as usize].caller?.0)
-        });
-        let is_recursive = callers.any(|index| self.graph.functions[index as usize].code == code);
+    /// The code and the callee of the function at hand and of its callers.
+    fn activations(&self) -> impl Iterator<Item = (u64, NodeId)> {
+        self.frame
+            .callers
+            .iter()
+            .copied()
+            .chain([(self.graph.functions[self.frame.index as usize].code, self.frame.callee)])
+    }
+
+    fn should_inline(&self, callee: NodeId, code: u64, frequency: f32) -> bool {
+        // Two closures of one function, as mixins and decorators make, are different functions.
+        let differs = |other| self.graph.value(other).zip(self.graph.value(callee)).is_some_and(|(a, b)| a != b);
+        let is_recursive = self.activations().any(|(caller, closure)| caller == code && !differs(closure));
         let is_worthwhile = |callee: &crate::snapshot::Function| {
             inlining::is_worthwhile(&callee.bytecode, frequency, self.inlining_budget) && !callee.reads_own_frame
         };
@@ -244,10 +252,9 @@ impl Builder<'_> {
                 (self.constant(*target), passed.iter().map(|&bits| self.constant(bits)).collect::<Vec<_>>());
             return self.call_known(target, bound[0], &[&bound[1..], &call.arguments].concat(), call.frequency);
         }
-        match call
-            .code
-            .filter(|&code| call.arguments.len() <= inlining::MAX_ARGUMENTS && self.should_inline(code, call.frequency))
-        {
+        match call.code.filter(|&code| {
+            call.arguments.len() <= inlining::MAX_ARGUMENTS && self.should_inline(call.callee, code, call.frequency)
+        }) {
             Some(code) => self.inline(code, call),
             None => Some(self.emit_call(call)),
         }
@@ -305,6 +312,8 @@ impl Builder<'_> {
             passed: [call.callee, call.receiver].iter().chain(&call.arguments).copied().collect(),
             new_target: Some(call.new_target.unwrap_or(undefined)),
             parent: Some(self.state_after()),
+            outer_loop: self.current_loop(),
+            callers: self.activations().collect(),
             throws: self.is_caught().then(Join::default),
             ..Frame::new(function, analysis, call.callee)
         };

@@ -109,6 +109,15 @@ impl Builder<'_> {
         pending == [earlier]
     }
 
+    pub(super) fn is_jump_target(&self, offset: u32) -> bool {
+        self.frame.edges.contains_key(&offset) || self.frame.analysis.back_edges.contains_key(&offset)
+    }
+
+    /// The header of the innermost loop that the code at hand is in.
+    pub(super) fn current_loop(&self) -> Option<BlockId> {
+        self.frame.loops.last().map(|open| open.header).or(self.frame.outer_loop)
+    }
+
     /// Says that the code from here to the next merge rarely runs.
     pub(super) fn mark_cold(&mut self) {
         let block = self.current();

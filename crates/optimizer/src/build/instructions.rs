@@ -60,7 +60,8 @@ impl Builder<'_> {
             SetScoped | SetOuter => self.set_scoped()?,
             GetGlobal | GetGlobalForTypeOf => self.get_global()?,
             SetGlobal => self.set_global()?,
-            GetProperty | GetLength => self.get_property()?,
+            GetProperty | GetLength | GetSuperProperty => self.get_property()?,
+            LoadPrototype => self.load_prototype(),
             SetProperty | DefineProperty => self.set_property()?,
             GetElement if self.has_one_name() => self.get_property()?,
             SetElement | DefinePrivateField | DefinePrivateMethod if self.has_one_name() => self.set_property()?,
@@ -95,7 +96,7 @@ impl Builder<'_> {
             CallRuntime if RuntimeFunction::ALL[instruction.index(0) as usize].always_throws() => {
                 return self.throw().map(|()| None);
             }
-            CallRuntime => self.class_link().unwrap_or_else(|| self.slow_path_giving(Type::ANY)),
+            CallRuntime => self.slow_path_giving(Type::ANY),
             _ => return self.translate_effect().map(|()| None),
         }))
     }
@@ -180,16 +181,6 @@ impl Builder<'_> {
     fn has_one_name(&self) -> bool {
         let feedback = self.frame.instruction.slot().and_then(|slot| self.frame.function.feedback.get(&slot));
         matches!(feedback, Some(Feedback::NamedCache { .. }))
-    }
-
-    /// The result of a runtime function, if the snapshot has it for these arguments.
-    fn class_link(&mut self) -> Option<NodeId> {
-        let instruction = self.frame.instruction;
-        let mut arguments = instruction.range().iter().map(|register| self.graph.value(self.register(register)));
-        let key = (RuntimeFunction::ALL[instruction.index(0) as usize], arguments.next()??, arguments.next().flatten());
-        let (result, assumptions) = self.snapshot.class_links.get(&key)?;
-        self.graph.assumptions.extend(assumptions);
-        Some(self.constant(*result))
     }
 
     fn leave(&mut self, result: NodeId) {

@@ -91,7 +91,7 @@ impl Builder<'_> {
 
     fn array_around(&mut self, site: &Feedback, elements: NodeId, length: NodeId) -> Option<NodeId> {
         let &Feedback::ArrayLiteral { header, site, holds, .. } = site else { return None };
-        self.assume(holds);
+        self.graph.assumptions.extend(holds);
         let (created, site) = (self.allocate_object(header, array::SIZE), self.graph.int32(site as i32));
         self.store(created, array::ELEMENTS, Region::ELEMENTS_POINTERS, elements);
         self.store(created, array::LENGTH, Region::LENGTHS, length);

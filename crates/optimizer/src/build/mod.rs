@@ -11,6 +11,7 @@ mod iteration;
 mod literals;
 mod operators;
 mod properties;
+mod splitting;
 mod states;
 mod variables;
 
@@ -56,6 +57,12 @@ struct Frame<'a> {
     /// The jumps to each offset that has not been reached yet.
     edges: HashMap<u32, Vec<Edge>>,
     loops: Vec<OpenLoop>,
+    /// The header of the innermost loop that the callers are in.
+    outer_loop: Option<BlockId>,
+    /// The code and the callee of each caller.
+    callers: Vec<(u64, NodeId)>,
+    /// Whether the instruction is being built once for each of several paths.
+    is_split: bool,
     returns: Join,
     /// The paths on which an exception leaves an inlined function, if some caller has a handler that is compiled.
     throws: Option<Join>,
@@ -96,6 +103,9 @@ impl<'a> Frame<'a> {
             state: None,
             edges: HashMap::new(),
             loops: Vec::new(),
+            outer_loop: None,
+            callers: Vec::new(),
+            is_split: false,
             returns: Join::default(),
             throws: None,
         }

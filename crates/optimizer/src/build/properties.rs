@@ -162,29 +162,50 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn get_property(&mut self) -> Step<NodeId> {
+        let is_super = self.frame.instruction.opcode == Opcode::GetSuperProperty;
         let is_inline = |builder: &Self, case: &Case| match case.entry.action() {
             Action::CellAccessor => builder.accessor_half(case, false).is_some(),
-            action => action != Action::Runtime,
+            Action::Cell | Action::Missing => true,
+            action => action != Action::Runtime && !is_super,
         };
         let Some(cases) = self.named_cases(is_inline)? else { return Some(self.slow_path()) };
-        let receiver = self.tagged_input(0);
+        let holder = self.tagged_input(0);
         self.receiver_shapes.insert(self.input(0), cases.iter().map(|case| case.entry.shape).collect());
         let same = |_: &Self, a: &Case, b: &Case| {
             (a.entry.action, a.entry.offset, a.entry.data) == (b.entry.action, b.entry.offset, b.entry.data)
         };
-        self.dispatch(receiver, cases, same, |builder, receiver, group| {
+        let call = self.polymorphic_call_ahead(cases);
+        self.dispatch(holder, cases, same, |builder, holder, group| {
             let entry = group[0].entry;
-            Some(match entry.action() {
+            let value = match entry.action() {
                 Action::Cell => builder.cell_value(entry.data, Type::VALUE),
-                Action::CellAccessor => builder.call_accessor(&group[0], receiver, &[])?,
-                Action::InlineAccessor | Action::OutOfLineAccessor => builder.call_own_getter(receiver, group)?,
+                Action::CellAccessor => {
+                    let receiver = if is_super { builder.input(1) } else { holder };
+                    builder.call_accessor(&group[0], receiver, &[])?
+                }
+                Action::InlineAccessor | Action::OutOfLineAccessor => builder.call_own_getter(holder, group)?,
                 Action::Missing => builder.undefined(),
-                Action::ArrayLength => builder.array_length(receiver),
-                Action::StringLength => builder.string_length(receiver),
-                Action::TypedArrayLength => builder.typed_array_length(receiver),
-                _ => builder.load_field(receiver, group),
-            })
+                Action::ArrayLength => builder.array_length(holder),
+                Action::StringLength => builder.string_length(holder),
+                Action::TypedArrayLength => builder.typed_array_length(holder),
+                _ => builder.load_field(holder, group),
+            };
+            let Some(call) = call else { return Some(value) };
+            builder.build_ahead(value, call, group.len() as f32 / cases.len() as f32);
+            None
         })
+    }
+
+    pub(super) fn load_prototype(&mut self) -> NodeId {
+        let object = self.tagged_input(0);
+        match self.graph.value(object).and_then(|bits| self.snapshot.constants.get(&(bits, Place::Prototype))) {
+            Some(&prototype) => self.assumed_constant(prototype),
+            None => {
+                // It is an object only on the paths that lead here.
+                let object = self.add(Op::Refine(Condition::Object, true), &[object]);
+                self.add(Op::LoadPrototype, &[object])
+            }
+        }
     }
 
     pub(super) fn array_length(&mut self, array: NodeId) -> NodeId {

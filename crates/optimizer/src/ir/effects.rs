@@ -159,6 +159,7 @@ impl Op {
             Allocate { .. } => collecting(plain(Pinned)),
 
             Load(access) => reading(Pure, access.region),
+            LoadPrototype => reading(Pure, Region::RUNTIME),
             LoadElement => reading(Pure, Region::ELEMENTS),
             LoadTyped(_) | LoadBytes(..) => reading(Pure, Region::TYPED_ELEMENTS),
             Store(access, _) => writing(access.region),

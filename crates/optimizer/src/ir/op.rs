@@ -166,6 +166,7 @@ pub enum Op {
 
     Load(Access),
     Store(Access, Barrier),
+    LoadPrototype,
     /// Passes the object on.
     SetShape(ShapeSetId),
     /// These take a store and an index.
@@ -241,6 +242,7 @@ impl Op {
             ToTagged => (Tagged, first().ty),
             BoxDouble => (Tagged, Type::DOUBLE),
             HoleToUndefined => (Tagged, (first().ty - Type::HOLE) | Type::UNDEFINED),
+            LoadPrototype => (Tagged, Type::OBJECT | Type::NULL),
             LoadElement => (Tagged, Type::VALUE | Type::HOLE),
             ReserveElements | ReserveOutOfLine(_) => (Tagged, Type::INTERNAL),
             Allocate { shape, .. } => (Tagged, shape.map_or(Type::INTERNAL, |shape| graph[shape].ty)),

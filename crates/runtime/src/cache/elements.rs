@@ -245,7 +245,10 @@ impl Vm {
         if let Some(place) =
             place.filter(|_| !was_lazy && !slot.is_scratch(self) && new_shape.before_adding(name) == Some(shape))
         {
-            let mut plan = Plan::new(shape.id(), Action::Runtime).at(self, place);
+            // An accessor pair is stored like any other value.
+            let plan = Plan::new(shape.id(), Action::Runtime).at(self, place);
+            let is_inline = matches!(plan.entry.action(), Action::InlineField | Action::InlineAccessor);
+            let mut plan = plan.doing(if is_inline { Action::InlineField } else { Action::OutOfLineField });
             (plan.entry.new_shape, plan.entry.data) = (new_shape.id(), new_shape.field_type().floor());
             slot.attach_named(self, SlotKind::StoreElement, name.raw().bits() | MegamorphicLine::DEFINITION_BIT, plan);
         }

@@ -1,6 +1,6 @@
 //! The runtime's own look-ups, such as of `then`, `constructor` or a proxy's trap, which share the megamorphic table.
 
-use camshaft_abi::cache::Action;
+use camshaft_abi::cache::{Action, Entry};
 use camshaft_bytecode::SlotKind;
 use camshaft_heap::Gc;
 
@@ -26,13 +26,7 @@ impl Object {
     /// `key` is not an index.
     #[inline(always)]
     pub(crate) fn cached_lookup(&self, vm: &mut Vm, key: PropertyKey) -> Cached {
-        let Some(entry) = vm.megamorphic.find(SlotKind::LoadProperty, self.shape_id(), key.raw().bits()) else {
-            vm.megamorphic.misses += 1;
-            if vm.megamorphic.misses > UNCACHED_MISSES && vm.megamorphic.misses.is_multiple_of(MISSES_PER_LINE) {
-                self.cache_lookup(vm, key);
-            }
-            return Cached::Unknown;
-        };
+        let Some(entry) = self.cached_entry(vm, key) else { return Cached::Unknown };
         let slot = match entry.action() {
             Action::InlineField | Action::InlineAccessor => self.field(FieldLocation::Inline(entry.offset)),
             Action::OutOfLineField | Action::OutOfLineAccessor => self.field(FieldLocation::OutOfLine(entry.offset)),
@@ -44,6 +38,30 @@ impl Object {
             _ => None,
         };
         slot.map_or(Cached::Unknown, Cached::Slot)
+    }
+
+    /// Whether the object has a named property of its own, if the table can tell.
+    #[inline]
+    pub(crate) fn cached_ownership(&self, vm: &mut Vm, key: PropertyKey) -> Option<bool> {
+        match self.cached_entry(vm, key)?.action() {
+            Action::InlineField | Action::InlineAccessor | Action::OutOfLineField | Action::OutOfLineAccessor => {
+                Some(true)
+            }
+            Action::Missing => Some(false),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn cached_entry(&self, vm: &mut Vm, key: PropertyKey) -> Option<Entry> {
+        let entry = vm.megamorphic.find(SlotKind::LoadProperty, self.shape_id(), key.raw().bits());
+        if entry.is_none() {
+            vm.megamorphic.misses += 1;
+            if vm.megamorphic.misses > UNCACHED_MISSES && vm.megamorphic.misses.is_multiple_of(MISSES_PER_LINE) {
+                self.cache_lookup(vm, key);
+            }
+        }
+        entry
     }
 
     #[cold]

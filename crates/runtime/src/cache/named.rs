@@ -5,6 +5,7 @@ use camshaft_abi::cell::{CellType, ElementsKind, Intrinsic, ShapeId};
 use camshaft_abi::feedback::instance_of;
 use camshaft_bytecode::SlotKind;
 use camshaft_heap::Gc;
+use smallvec::SmallVec;
 
 use super::Plan;
 use crate::feedback::Slot;
@@ -158,6 +159,12 @@ impl Plan {
 impl Vm {
     #[inline]
     pub(crate) fn get_property(&mut self, receiver: Value, key: PropertyKey, slot: Slot) -> Completion {
+        self.cache_load(receiver, key, slot);
+        receiver.get(self, key)
+    }
+
+    #[inline]
+    pub(crate) fn cache_load(&mut self, receiver: Value, key: PropertyKey, slot: Slot) {
         let (kind, bits) = (SlotKind::LoadProperty, key.raw().bits());
         if let Some(shape) = receiver
             .cache_shape()
@@ -166,7 +173,6 @@ impl Vm {
             let plan = Plan::for_load(self, receiver, shape, key);
             slot.attach(self, kind, bits, plan);
         }
-        receiver.get(self, key)
     }
 
     /// Assigns, and throws if that is refused in strict code.
@@ -239,14 +245,25 @@ impl Vm {
     }
 
     /// The site's entries are the shapes of the arrays that stand for their own values.
-    pub(crate) fn spread(&mut self, iterable: Value, slot: Slot) -> Completion {
+    pub(crate) fn spread(&mut self, leading: impl Iterator<Item = Value>, iterable: Value, slot: Slot) -> Completion {
         let is_packed =
-            |array: Gc<Array>| matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. });
-        if iterable.downcast().is_some_and(is_packed) && self.is_plain_array(iterable, slot) {
-            return Ok(iterable);
+            |array: &Gc<Array>| matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. });
+        let plain = iterable.downcast().filter(is_packed).filter(|_| self.is_plain_array(iterable, slot));
+        // The values stay in the caller's frame.
+        let mut values: SmallVec<[Value; 16]> = leading.collect();
+        match plain {
+            Some(_) if values.is_empty() => Ok(iterable),
+            Some(array) => {
+                values.extend(array.store().iter(0..array.length() as usize).flatten());
+                let all = Array::of_kind_at_least(self, ElementsKind::PACKED, &values);
+                std::hint::black_box(array);
+                Ok(all.into())
+            }
+            None => {
+                let all = Array::of_kind_at_least(self, ElementsKind::PACKED, &values);
+                Iterable::require(self, iterable)?.append_to(self, all).map(|()| all.into())
+            }
         }
-        let values = Array::new(self);
-        Iterable::require(self, iterable)?.append_to(self, values).map(|()| values.into())
     }
 
     pub(crate) fn instance_of(&mut self, value: Value, constructor: Value, slot: Slot) -> Completion {

@@ -153,7 +153,9 @@ impl Object {
         let key = key.to_property_key(vm).ok()?;
         Some(match key.as_index() {
             Some(index) => self.find_element(vm, index).is_some(),
-            None => self.place_of(vm, key).is_some() || self.is_exotic_for(vm, key),
+            None => self
+                .cached_ownership(vm, key)
+                .unwrap_or_else(|| self.place_of(vm, key).is_some() || self.is_exotic_for(vm, key)),
         })
     }
 

@@ -110,7 +110,10 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         InstanceOf => {
             entry!(|vm, value: Value, constructor: Value, slot: Slot| vm.instance_of(value, constructor, slot))
         }
-        HasProperty => entry!(|vm, object: Value, key: Value, slot: Slot| vm.has_element(object, key, slot)),
+        HasProperty => entry!(|vm, object: Value, key: Value, slot: Slot| match PropertyKey::as_private(key) {
+            Some(name) => vm.has_private(object, name, slot),
+            None => vm.has_element(object, key, slot),
+        }),
         Throw => entry!(|vm, value: Value| Err::<(), _>(vm.throw(value))),
         Catch => entry!(|vm, slot: Slot| {
             slot.record(Seen::OBJECT);
@@ -144,6 +147,10 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         GetProperty | GetLength => {
             entry!(|vm, receiver: Value, name: PropertyKey, slot: Slot| vm.get_property(receiver, name, slot))
         }
+        GetSuperProperty => entry!(|vm, base: Value, name: PropertyKey, receiver: Value, slot: Slot| {
+            vm.cache_load(base, name, slot);
+            vm.get_super(base, name.raw(), receiver)
+        }),
         SetProperty => entry!(|vm, receiver: Value, name: PropertyKey, value: Value, slot: Slot| vm
             .set_property(receiver, name, value, slot)),
         DefineProperty => {
@@ -168,7 +175,11 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             vm.define_private(object, name, Property::data(value, Attributes::WRITABLE), slot)
         }),
         DefinePrivateMethod => entry!(|vm, object: Gc<Object>, name: PropertyKey, value: Value, slot: Slot| {
-            vm.define_private(object, name, Property::data(value, Attributes::NONE), slot)
+            let element = match value.downcast() {
+                Some(pair) => Property::accessor(pair, Attributes::NONE),
+                None => Property::data(value, Attributes::NONE),
+            };
+            vm.define_private(object, name, element, slot)
         }),
         DeleteProperty => entry!(|vm, object: Value, key: Value| {
             let (object, key) = (object.to_object(vm)?, key.to_property_key(vm)?);
@@ -201,7 +212,9 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             let arguments = arguments.to_argument_list(vm)?;
             vm.require_constructor(callee)?.construct(vm, &arguments, new_target)
         }),
-        Spread => entry!(|vm, iterable: Value, slot: Slot| vm.spread(iterable, slot)),
+        Spread => entry!(|vm, iterable: Value, leading: Range, count: u32, slot: Slot| {
+            vm.spread(leading.read(count).flatten(), iterable, slot)
+        }),
         CallRuntime => entry!(|vm, function: u32, arguments: Range, count: u32| {
             let arguments = arguments.to_array::<{ Range::ARGUMENTS }>(count);
             runtime_functions::call(vm, RuntimeFunction::ALL[function as usize], &arguments[..count as usize])

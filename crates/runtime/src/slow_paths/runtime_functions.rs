@@ -113,22 +113,13 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
             let key = if function == SetHomeObject { vm.names.home_object } else { vm.names.field_initializer };
             cell::<Object>(owner).add_private(vm, key, Property::data(value, Attributes::NONE))?;
         }
-        (GetHomeObject, &[method]) => return Ok(cell::<Object>(method).internal_slot(vm, vm.names.home_object)),
-        (GetFieldInitializer, &[class]) => {
-            return Ok(cell::<Object>(class).internal_slot(vm, vm.names.field_initializer));
-        }
-        (GetPrototypeOf, &[object]) => {
-            return Ok(cell::<Object>(object).prototype(vm).map_or(Value::NULL, Value::from));
-        }
         (GetSuper, &[base, key, this]) => return vm.get_super(base, key, this),
         (SetSuper, &[base, key, this, value]) => vm.set_super(base, key, this, value)?,
 
         (CreatePrivateName, &[description]) => return Ok(PropertyKey::new_private(vm, description.as_string()).raw()),
-        (DefinePrivateAccessor, &[object, private, getter, setter]) => {
-            let accessor = Accessor::new(vm, getter.as_object(), setter.as_object());
-            cell::<Object>(object).add_private(vm, name(private), Property::accessor(accessor, Attributes::NONE))?;
+        (CreateAccessor, &[getter, setter]) => {
+            return Ok(Accessor::new(vm, getter.as_object(), setter.as_object()).into());
         }
-        (HasPrivate, &[object, private]) => return vm.has_private(object, name(private)).map(Value::from),
 
         (CreateGenerator, &[callee]) => return Coroutine::new(vm, cell(callee)).map(Value::from),
         (Await, &[coroutine, value]) => return cell::<Coroutine>(coroutine).await_value(vm, value),

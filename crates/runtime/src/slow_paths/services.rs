@@ -26,11 +26,10 @@ pub(super) fn address(call: RuntimeCall) -> usize {
         CreateReceiver => entry!(|vm, callee: Value, new_target: Gc<Object>| vm.create_receiver(callee, new_target)),
         ListArguments => entry!(|vm, callee: Value, array_like: Value| {
             require_callable(vm, callee)?;
-            vm.list_arguments(array_like)
+            let (store, count) = vm.list_arguments(array_like)?;
+            vm.context.saved_registers[0][0] = count as u64;
+            Ok(store)
         }),
-        ListBoundArguments => {
-            entry!(|vm, function: Gc<BoundFunction>| Ok(bound_arguments(vm, function).into_store(vm)))
-        }
         ConstructBound => entry!(|vm, function: Gc<BoundFunction>| {
             let new_target =
                 Some(vm.new_target()).filter(|&target| target != function.as_object()).unwrap_or(function.target);

@@ -33,6 +33,7 @@ impl Builder<'_> {
             (ArrayIsArray, &[value]) => self.is_array(value),
             (ArrayPush, &[value]) => self.push(callee, receiver, value)?,
             (ArrayPop, []) => self.pop(callee, receiver)?,
+            (ViewByteLength, []) => self.view_length(callee, receiver),
             (IteratorNext, _) => self.step_iterator(callee, receiver)?,
             (ObjectHasOwnProperty, &[key]) => Some(self.has_own_property(receiver, key)),
             (StringCharCodeAt | StringCharAt | StringCodePointAt, &[index]) => {

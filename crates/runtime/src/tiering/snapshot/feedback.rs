@@ -88,7 +88,7 @@ impl Taker<'_> {
                     site,
                     elements: self.cell(elements.erase()),
                     length: elements.capacity() as u32,
-                    holds: holds(self),
+                    holds: Some(holds(self)),
                 }
             }
         })

@@ -6,7 +6,7 @@
 use camshaft_abi::cache::{Action, Entry, MegamorphicLine, ONLY_NAME};
 use camshaft_abi::cell::{CellType, Intrinsic};
 use camshaft_abi::feedback::call;
-use camshaft_bytecode::{Opcode, RuntimeFunction, SlotKind};
+use camshaft_bytecode::{Opcode, SlotKind};
 use camshaft_heap::Gc;
 use camshaft_optimizer::snapshot::{Assumed, Place, inlining};
 
@@ -14,11 +14,9 @@ use crate::cell::downcast;
 use crate::code::FunctionCode;
 use crate::feedback::Slot;
 use crate::object::PropertyCell;
-use crate::shape::{FieldLocation, Mode};
+use crate::shape::FieldLocation;
 use crate::watchpoints::Fact;
-use crate::{
-    Accessor, Attributes, BoundFunction, Function, Header, JsString, NativeFunction, Object, PropertyKey, Scope, Value,
-};
+use crate::{Accessor, BoundFunction, Function, Header, NativeFunction, Object, Scope, Value};
 
 use super::{Guess, Taker, location_of};
 
@@ -41,7 +39,7 @@ impl Taker<'_> {
         let (bytecode, vector) = (code.bytecode(), code.feedback.get());
         registers.truncate(1 + bytecode.parameter_count as usize);
         registers.resize(bytecode.register_count(), Guess::new());
-        self.callers.push(code);
+        self.callers.push((code, closure));
         for instruction in bytecode.instructions() {
             let input = |nth| registers[bytecode.dense_index(instruction.input(nth))].clone();
             let slot = instruction.slot().map(|slot| vector.slot(slot));
@@ -58,7 +56,10 @@ impl Taker<'_> {
                     guess.extend(scope.and_then(|scope| self.scope_slot(scope, instruction.index(1))?.as_cell()));
                 }
                 (Opcode::GetGlobal, Some(slot)) => guess.extend(slot.cell(0).and_then(constant_in)),
-                (Opcode::GetProperty | Opcode::SetProperty | Opcode::DefineProperty, Some(slot)) => {
+                (
+                    Opcode::GetProperty | Opcode::GetSuperProperty | Opcode::SetProperty | Opcode::DefineProperty,
+                    Some(slot),
+                ) => {
                     let (receivers, key) = (input(0), code.constant(instruction.constant()).bits());
                     let own =
                         receivers.iter().find_map(|&first| self.instance_entry(first, instruction.opcode, slot, key));
@@ -70,17 +71,8 @@ impl Taker<'_> {
                     slot.entries()
                         .for_each(|entry| self.property(instruction.opcode, entry, &input(0), frequency, &mut guess));
                 }
-                (Opcode::CallRuntime, _) => {
-                    let mut arguments = instruction
-                        .range()
-                        .iter()
-                        .map(|register| registers[bytecode.dense_index(register)].first().copied());
-                    let (function, subject) =
-                        (RuntimeFunction::ALL[instruction.index(0) as usize], arguments.next().flatten());
-                    let link = subject
-                        .and_then(downcast)
-                        .and_then(|subject| self.class_link(function, subject, arguments.next().flatten()));
-                    guess.extend(link.and_then(Value::as_cell));
+                (Opcode::LoadPrototype, _) => {
+                    guess.extend(input(0).into_iter().filter_map(|object| self.prototype(downcast(object)?)))
                 }
                 (Opcode::LoadCallee, _) => guess.extend(closure.filter(|_| is_exact).map(Gc::erase)),
                 (Opcode::LoadNewTarget, _) => guess = self.new_target.clone(),
@@ -115,47 +107,11 @@ impl Taker<'_> {
         Some(value)
     }
 
-    /// Records what one of the runtime functions behind `super` and class fields gives for an object.
-    fn class_link(
-        &mut self,
-        function: RuntimeFunction,
-        subject: Gc<Object>,
-        name: Option<Gc<Header>>,
-    ) -> Option<Value> {
-        let (vm, mut assumptions) = (self.vm, Vec::new());
-        // A class has its internal slots before any of its code can run.
-        let internal = |key| subject.place_of(vm, key).map_or(Some(Value::UNDEFINED), |place| subject.peek(place));
-        let name = name.filter(|_| function == RuntimeFunction::GetSuper);
-        let result = match function {
-            RuntimeFunction::GetHomeObject => internal(vm.names.home_object)?,
-            RuntimeFunction::GetFieldInitializer => internal(vm.names.field_initializer)?,
-            RuntimeFunction::GetPrototypeOf => {
-                assumptions.push(self.assumption(subject, Fact::Prototype));
-                subject.prototype(vm)?.into()
-            }
-            RuntimeFunction::GetSuper => {
-                let key = PropertyKey::from_raw(downcast::<JsString>(name?).filter(|name| name.is_atom())?.into());
-                let is_watched = |object: &Gc<Object>| {
-                    object.shape(vm).traits.mode == Mode::Watched && !object.is_exotic_for(vm, key)
-                };
-                let mut chain = std::iter::successors(Some(subject), |each| each.prototype(vm)).take_while(is_watched);
-                let place = chain.find_map(|object| {
-                    assumptions.push(self.assumption(object, Fact::property(key)));
-                    object.place_of(vm, key)
-                })?;
-                let cell =
-                    place.cell().filter(|cell| !cell.is_mutable() && !place.attributes().has(Attributes::ACCESSOR))?;
-                assumptions.push(self.assumption(cell, Fact::Value));
-                cell.peek()?
-            }
-            _ => return None,
-        };
-        let known = (self.value(result), assumptions);
-        self.taken
-            .snapshot
-            .class_links
-            .insert((function, subject.address() as u64, name.map(|name| name.address() as u64)), known);
-        Some(result)
+    fn prototype(&mut self, object: Gc<Object>) -> Option<Gc<Header>> {
+        let prototype = object.prototype(self.vm)?.erase();
+        let constant = Assumed(self.cell(prototype), Some(self.assumption(object, Fact::Prototype)));
+        self.taken.snapshot.constants.insert((object.address() as u64, Place::Prototype), constant);
+        Some(prototype)
     }
 
     /// The entry for a new instance at a site, which for a megamorphic one the optimizer must be given apart.
@@ -175,7 +131,7 @@ impl Taker<'_> {
 
     /// Adds to `guess` what an entry loads from one of `receivers`, or looks ahead in the accessor that it calls.
     fn property(&mut self, opcode: Opcode, entry: Entry, receivers: &Guess, frequency: f32, guess: &mut Guess) {
-        let is_load = matches!(opcode, Opcode::GetProperty | Opcode::GetElement);
+        let is_load = matches!(opcode, Opcode::GetProperty | Opcode::GetSuperProperty | Opcode::GetElement);
         if matches!(entry.action(), Action::Cell | Action::CellAccessor) {
             // SAFETY: an entry is emptied before its property cell can die.
             let value = constant_in(unsafe { Gc::from_address(entry.data as usize) });
@@ -265,11 +221,14 @@ impl Taker<'_> {
         }
         let closure = downcast::<Function>(callee);
         let Some(code) = closure.map(|closure| closure.code).or(downcast::<FunctionCode>(callee)) else { return };
-        let is_within_reach =
-            self.callers.len() <= inlining::MAX_DEPTH as usize && !self.callers.contains(&code) && self.budget > 0;
+        let is_recursive =
+            |&(caller, other): &(_, Option<_>)| caller == code && closure.zip(other).is_none_or(|(a, b)| a == b);
+        let is_within_reach = self.callers.len() <= inlining::MAX_DEPTH as usize
+            && !self.callers.iter().any(is_recursive)
+            && self.budget > 0;
         // A snapshot has one global object.
         if is_within_reach
-            && self.callers.iter().all(|caller| caller.realm == code.realm)
+            && self.callers.iter().all(|(caller, _)| caller.realm == code.realm)
             && !code.feedback.get().is_scratch()
             && !code.tiers.is_never_optimized.get()
             && inlining::is_worthwhile(code.bytecode(), frequency, self.budget)

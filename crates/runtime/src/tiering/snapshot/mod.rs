@@ -7,12 +7,12 @@ mod feedback;
 mod lookahead;
 
 use camshaft_abi::cache::{Action, Entry};
-use camshaft_abi::cell::ShapeId;
+use camshaft_abi::cell::{ElementsKind, ShapeId};
 use camshaft_abi::feedback::Seen;
 use camshaft_abi::frame;
 use camshaft_abi::value::FieldType;
 use camshaft_heap::Gc;
-use camshaft_optimizer::snapshot::{Assumed, Snapshot, inlining};
+use camshaft_optimizer::snapshot::{Assumed, Feedback, Snapshot, inlining};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -42,7 +42,7 @@ struct Taker<'a> {
     taken: Taken,
     /// The bytecode that may still be looked through. It is more than can be inlined, to leave the optimizer a choice.
     budget: usize,
-    callers: Vec<Gc<FunctionCode>>,
+    callers: Vec<(Gc<FunctionCode>, Option<Gc<Function>>)>,
     /// The target of the last `new`.
     new_target: Guess,
     /// The shape that each constructor's newest instance has reached, by its first.
@@ -64,6 +64,7 @@ impl Vm {
     pub(super) fn take_snapshot(&mut self, function: Gc<Function>, owner: Gc<OptimizedCode>) -> Taken {
         let (code, global) = (function.code, self.in_realm(function.code.realm, |vm| vm.builtin(Builtin::Global)));
         let iterator_result = self.in_realm(code.realm, |vm| vm.realm_shape(ShapeKind::IteratorResult));
+        let packed_array = self.in_realm(code.realm, |vm| vm.array_shape(ElementsKind::PACKED));
         let snapshot = Snapshot {
             root: code.address() as u64,
             loop_head: owner.loop_head,
@@ -90,6 +91,10 @@ impl Vm {
         taker.taken.snapshot.global = taker.cell(global.erase());
         taker.taken.snapshot.empty_string = taker.cell(taker.vm.empty_string().erase());
         taker.taken.snapshot.empty_store = taker.cell(taker.vm.empty_store().erase());
+        taker.shape(packed_array.id());
+        let (header, elements) = (packed_array.header_bits(0), taker.taken.snapshot.empty_store);
+        taker.taken.snapshot.argument_list =
+            Some(Feedback::ArrayLiteral { header, site: 0, elements, length: 0, holds: None });
         if code.has_one_closure() {
             taker.taken.snapshot.closure =
                 Some(Assumed(taker.cell(function.erase()), Some(taker.assumption(code, Fact::Value))));
