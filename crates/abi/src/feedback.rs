@@ -48,6 +48,7 @@ impl Seen {
         Seen((word >> (8 * Self::OFFSET)) as u16)
     }
 
+    #[inline]
     pub const fn or(self, other: Seen) -> Seen {
         Seen(self.0 | other.0)
     }
@@ -56,6 +57,7 @@ impl Seen {
         self.0 & other.0 != 0
     }
 
+    #[inline]
     pub const fn within(self, other: Seen) -> bool {
         self.0 & !other.0 == 0
     }

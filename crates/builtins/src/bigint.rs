@@ -34,6 +34,9 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
         return Err(vm.type_error("BigInt is not a constructor"));
     }
     let primitive = args.get(0).to_primitive(vm, Hint::Number)?;
+    if let Some(integer) = primitive.as_smi() {
+        return Ok(BigInt::from_i128(vm, integer.into()).into());
+    }
     match primitive.as_number() {
         Some(number) => BigInt::from_number(vm, number).map(Value::from),
         None => primitive.to_bigint(vm).map(Value::from),

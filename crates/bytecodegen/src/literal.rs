@@ -78,8 +78,14 @@ impl Emitter<'_, '_> {
             });
             let keys =
                 e.code.add_constant(Constant::Keys(initial.iter().map(|&(name, _)| e.unit.text(name)).collect()));
-            let spare = later.iter().filter(|property| !matches!(property, Property::Prototype(_))).count();
-            e.emit(Opcode::CreateObject, (object, keys, spare as u32, values));
+            // A spread usually brings several properties, and those without a slot cost an allocation.
+            let slots = |property: &Property| match property {
+                Property::Prototype(_) => 0,
+                Property::Spread(_) => 4,
+                _ => 1,
+            };
+            let spare: u32 = later.iter().map(slots).sum();
+            e.emit(Opcode::CreateObject, (object, keys, spare, values));
         });
         for &property in later {
             self.scoped(|e| e.later_property(object, property));

@@ -109,9 +109,9 @@ impl Iterable {
         Some((array, array.dense(vm)?))
     }
 
-    /// The same, if the array has no holes.
-    pub fn as_packed(self, vm: &mut Vm) -> Option<Gc<Array>> {
-        self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_packed(vm))
+    /// The array, if iterating would only read its elements, and would meet no hole.
+    fn as_full_array(self, vm: &mut Vm) -> Option<Gc<Array>> {
+        self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_full(vm, 0..array.length() as usize))
     }
 
     /// Hands each value to `take`, which runs no JavaScript.
@@ -128,7 +128,7 @@ impl Iterable {
 
     /// Adds the values to an array literal.
     pub(crate) fn append_to(self, vm: &mut Vm, target: Gc<Array>) -> Completion<()> {
-        if let Some(array) = self.as_packed(vm)
+        if let Some(array) = self.as_full_array(vm)
             && target.dense(vm).is_some()
             && target.extend_dense(vm, &array, 0..array.length() as usize)
         {
@@ -138,8 +138,10 @@ impl Iterable {
     }
 
     pub fn to_array(self, vm: &mut Vm) -> Completion<Gc<Array>> {
-        let array = Array::new(vm);
-        self.append_to(vm, array).map(|()| array)
+        match self.as_full_array(vm) {
+            Some(array) => Ok(array.slice_dense(vm, 0..array.length() as usize)),
+            None => self.to_list(vm).map(|values| Array::from_list(vm, values)),
+        }
     }
 
     /// <https://tc39.es/ecma262/#sec-iteratortolist>

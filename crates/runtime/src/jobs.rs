@@ -32,7 +32,7 @@ pub(crate) struct Jobs {
 }
 
 impl Jobs {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enqueue(&mut self, job: Job) {
         self.queue.push_back(job);
     }

@@ -41,9 +41,13 @@ impl PropertyKey {
     }
 
     /// The key for any position in an array-like object.
-    #[inline]
+    #[inline(always)]
     pub fn from_position(vm: &mut Vm, position: u64) -> PropertyKey {
-        if position < u64::from(u32::MAX) { PropertyKey::index(position as u32) } else { vm.key(&position.to_string()) }
+        #[cold]
+        fn spell(vm: &mut Vm, position: u64) -> PropertyKey {
+            vm.key(&position.to_string())
+        }
+        if position < u64::from(u32::MAX) { PropertyKey::index(position as u32) } else { spell(vm, position) }
     }
 
     #[inline]

@@ -38,6 +38,7 @@ mod options;
 mod promise;
 mod realm;
 mod regexp;
+mod scan;
 mod scope;
 mod shape;
 mod slow_paths;
@@ -87,6 +88,7 @@ pub use object::{
 pub use options::{Filter, Listings, Options, Traces};
 pub use promise::{Capability, Continuation, Promise, Settlement};
 pub use regexp::{RegExp, RegExpProgram};
+pub use scan::Occurrence;
 pub(crate) use scope::Scope;
 pub use shape::Shape;
 pub use source::{Location, Source};

@@ -45,8 +45,11 @@ pub fn parse_power_of_two_digits(digits: impl Iterator<Item = u32>, radix: u32) 
     libm::scalbn(significand as f64, exponent)
 }
 
-/// The same as [`parse_decimal_prefix`], for a literal of up to 15 digits with no exponent. The digits and their scale
-/// are then exact, so one division rounds correctly.
+/// This many digits are exact in a double, and no two decimals that have no more are the same double.
+pub const MAX_SHORT_DIGITS: usize = 15;
+
+/// The same as [`parse_decimal_prefix`], for a short literal with no exponent. Its digits and their scale are exact, so
+/// one division rounds correctly.
 #[inline]
 pub fn parse_short_decimal<U: Copy + Into<u16>>(units: &[U]) -> Option<(f64, usize)> {
     const SCALES: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -66,7 +69,7 @@ pub fn parse_short_decimal<U: Copy + Into<u16>>(units: &[U]) -> Option<(f64, usi
     } else {
         (point, 0)
     };
-    if !(1..SCALES.len()).contains(&(point - start + places)) || byte(end) | 0x20 == b'e' {
+    if !(1..=MAX_SHORT_DIGITS).contains(&(point - start + places)) || byte(end) | 0x20 == b'e' {
         return None;
     }
     let magnitude = if places == 0 { digits as f64 } else { digits as f64 / SCALES[places] };
@@ -95,11 +98,15 @@ pub fn parse_decimal_prefix(chars: Chars) -> Option<(f64, usize)> {
             end = digits_from(exponent);
         }
     }
-    let value = match chars.slice(0..end) {
-        Chars::Latin1(bytes) => str::from_utf8(bytes).ok()?.parse(),
-        wide => wide.to_string().parse(),
-    };
-    Some((value.ok()?, end))
+    Some((parse_decimal(chars.slice(0..end))?, end))
+}
+
+/// The value of text that has been scanned as a decimal literal.
+pub fn parse_decimal(chars: Chars) -> Option<f64> {
+    match chars {
+        Chars::Latin1(bytes) => str::from_utf8(bytes).ok()?.parse().ok(),
+        wide => wide.to_string().parse().ok(),
+    }
 }
 
 /// The radix that a prefix such as `0x` gives, and the text after it.
@@ -186,8 +193,8 @@ impl Digits {
     }
 }
 
-/// The digits and the places of an integer, or of a number with a few decimals, such as a price. No two decimals of
-/// up to 15 digits are the same double, so one that gives the number back is the shortest.
+/// The digits and the places of an integer, or of a number with a few decimals, such as a price. A short decimal
+/// that gives the number back is the only one, and so the shortest.
 #[inline]
 fn as_short_decimal(number: f64) -> Option<(u64, usize)> {
     const PLACES: usize = 4;
@@ -197,7 +204,7 @@ fn as_short_decimal(number: f64) -> Option<(u64, usize)> {
         return Some((whole as u64, 0));
     }
     let (mut digits, mut places) = ((magnitude * SCALE + 0.5) as i64, PLACES);
-    if digits >= 10i64.pow(15) || digits as f64 / SCALE != magnitude {
+    if digits >= 10i64.pow(MAX_SHORT_DIGITS as u32) || digits as f64 / SCALE != magnitude {
         return None;
     }
     while digits % 10 == 0 {
@@ -206,9 +213,26 @@ fn as_short_decimal(number: f64) -> Option<(u64, usize)> {
     Some((digits as u64, places))
 }
 
+/// Makes all of up to eight digits at once in a register, by splitting each field of a word in two until it has one.
+#[inline(always)]
+fn with_short_integer_text<R>(integer: u32, consume: impl FnOnce(Chars) -> R) -> R {
+    let fours = u64::from(integer / 10_000) | u64::from(integer % 10_000) << 32;
+    // The products stand for divisions by 100 and by 10, and are exact for what a field can hold.
+    let hundreds = ((fours * 5243) >> 19) & 0x7F_0000_007F;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = ((twos * 103) >> 10) & 0xF_000F_000F_000F;
+    let digits = tens | (twos - 10 * tens) << 8;
+    let zeros = (digits.trailing_zeros() as usize / 8).min(7);
+    let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+    consume(Chars::Latin1(&text.to_le_bytes()[..8 - zeros]))
+}
+
 /// Gives the text of <https://tc39.es/ecma262/#sec-numeric-types-number-tostring> in radix 10 to `consume`.
 #[inline]
 pub fn with_number_text<R>(number: f64, consume: impl FnOnce(Chars) -> R) -> R {
+    if let Some(integer @ 0..100_000_000) = exact_i32(number) {
+        return with_short_integer_text(integer as u32, consume);
+    }
     match as_short_decimal(number) {
         Some((digits, places)) => Digits::of(number < 0.0, digits, 10, places, consume),
         None => consume(Chars::Latin1(ryu_js::Buffer::new().format(number).as_bytes())),

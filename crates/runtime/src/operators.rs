@@ -71,6 +71,11 @@ pub fn compare(vm: &mut Vm, op: CompareOp, lhs: Value, rhs: Value) -> Completion
         CompareOp::Greater => Ordering::is_gt,
         CompareOp::GreaterEqual => Ordering::is_ge,
     };
+    if let (Some(a), Some(b)) = (lhs.as_string(), rhs.as_string()) {
+        return Ok(holds(a.chars(vm).cmp(&b.chars(vm))));
+    } else if let (Some(a), Some(b)) = (lhs.downcast::<BigInt>(), rhs.downcast::<BigInt>()) {
+        return Ok(holds(a.compare(&b)));
+    }
     Ok(order(vm, lhs, rhs)?.is_some_and(holds))
 }
 

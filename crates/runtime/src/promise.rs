@@ -226,7 +226,7 @@ impl Promise {
     }
 
     /// <https://tc39.es/ecma262/#sec-performpromisethen>
-    #[inline]
+    #[inline(always)]
     pub fn then(&self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, derived: Capability) {
         let (on_fulfilled, on_rejected) = (on_fulfilled.as_callable(), on_rejected.as_callable());
         self.react(vm, Reaction::Then { on_fulfilled, on_rejected, derived });

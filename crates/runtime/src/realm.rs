@@ -74,6 +74,7 @@ pub(crate) enum ShapeKind {
     AsyncFunction,
     AsyncGeneratorFunction,
     EmptyObject,
+    DataDescriptor,
     IteratorResult,
     Promise,
     SloppyArguments,
@@ -250,6 +251,10 @@ impl Vm {
                 ShapeKind::EmptyObject => {
                     let prototype = vm.builtin(Builtin::ObjectPrototype);
                     Shape::root(vm, Some(prototype), CellType::Object, Object::DEFAULT_INLINE_SLOTS)
+                }
+                ShapeKind::DataDescriptor => {
+                    let keys = [vm.names.value, vm.names.writable, vm.names.enumerable, vm.names.configurable];
+                    vm.realm_shape(ShapeKind::EmptyObject).with_keys(vm, keys)
                 }
                 ShapeKind::IteratorResult => {
                     let (prototype, keys) = (vm.builtin(Builtin::ObjectPrototype), [vm.names.value, vm.names.done]);

@@ -8,7 +8,7 @@ use camshaft_abi::layout::store::{POINTER_FREE, TRIMMED, VALUES, WEAK};
 use camshaft_abi::value::FieldType;
 use camshaft_heap::{Gc, Heap, Trace, Tracer};
 
-use crate::{HeapCell, Value, Vm, cell};
+use crate::{HeapCell, Occurrence, Value, Vm, cell};
 
 /// A fixed number of values or holes.
 #[repr(C)]
@@ -82,6 +82,12 @@ impl Store {
     #[inline]
     pub fn iter(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Option<Value>> + ExactSizeIterator {
         self.cells()[range].iter().map(Cell::get)
+    }
+
+    /// Where in a range these very bits are, or a hole is.
+    #[inline]
+    pub fn find(&self, range: Range<usize>, wanted: Option<Value>, which: Occurrence) -> Option<usize> {
+        which.scan(&self.cells()[range], |cell| cell.get() == wanted)
     }
 
     /// Copies values to `at`. The stores may be the same, and the ranges may overlap.
@@ -225,6 +231,7 @@ impl List {
         List::default()
     }
 
+    #[inline]
     pub fn with_capacity(vm: &mut Vm, capacity: usize) -> List {
         List { store: (capacity > 0).then(|| Store::new(vm, capacity)), length: 0 }
     }
@@ -258,6 +265,11 @@ impl List {
     pub fn set(&mut self, vm: &mut Vm, index: usize, value: Value) {
         assert!(index < self.length);
         self.store.expect("the list is not empty").set(&mut vm.heap, index, value);
+    }
+
+    /// The store that has the values, and holes after them.
+    pub(crate) fn store(&self) -> Option<Gc<Store>> {
+        self.store
     }
 
     /// A store whose capacity is the list's length.

@@ -61,7 +61,7 @@ impl ArrayLike {
         Some((array, array.dense(vm)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(vm: &mut Vm, index: u64) -> Completion<PropertyKey> {
         vm.poll_interrupt()?;
         Ok(PropertyKey::from_position(vm, index))
@@ -102,9 +102,9 @@ impl ArrayLike {
         Ok(())
     }
 
-    /// A new array with the same elements, if this one is packed and still has the length that was read.
-    pub fn copy_packed(self, vm: &mut Vm) -> Option<Gc<Array>> {
-        let (array, _) = self.dense(vm).filter(|(array, _)| array.is_packed(vm))?;
+    /// A new array with the same elements, if this one is dense, has no holes and still has the length that was read.
+    pub fn copy_full(self, vm: &mut Vm) -> Option<Gc<Array>> {
+        let (array, _) = self.dense(vm).filter(|(array, _)| array.is_full(vm, 0..self.length as usize))?;
         Some(array.slice_dense(vm, 0..self.length as usize))
     }
 

@@ -3,6 +3,7 @@
 use camshaft_runtime::*;
 
 use super::ArrayLike;
+use super::array_like::array_length;
 use crate::construction::{as_constructor, derived_prototype};
 use crate::definitions::{SPECIES, prototype};
 use crate::iteration::Iterable;
@@ -91,14 +92,24 @@ fn from(vm: &mut Vm, args: Args) -> Completion {
     } else {
         let source = args.get(0).to_object(vm)?;
         let source = ArrayLike::new(vm, source)?;
-        result = ArrayLike::construct(vm, constructor, source.length)?;
+        result = match constructor {
+            Some(_) => ArrayLike::construct(vm, constructor, source.length)?,
+            // Filled from empty, it is packed.
+            None => {
+                let (length, array) = (array_length(vm, source.length)?, Array::new(vm));
+                array.reserve(vm, length);
+                ArrayLike { object: array.as_object(), length: source.length }
+            }
+        };
         for index in 0..source.length {
             let value = source.get(vm, index)?;
             let value = mapper.map(vm, value, index)?;
             result.define(vm, index, value)?;
         }
     }
-    result.set_length(vm, result.length)?;
+    if result.dense(vm).is_none() {
+        result.set_length(vm, result.length)?;
+    }
     Ok(result.object.into())
 }
 

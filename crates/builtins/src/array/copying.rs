@@ -144,12 +144,12 @@ fn read_all(vm: &mut Vm, array: ArrayLike, indices: impl Iterator<Item = u64>) -
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.toreversed>
 pub fn to_reversed(vm: &mut Vm, array: ArrayLike, _: Args) -> Completion {
-    if let Some(copy) = array.copy_packed(vm) {
+    if let Some(copy) = array.copy_full(vm) {
         copy.reverse_dense(vm);
         return Ok(copy.into());
     }
     let values = read_all(vm, array, (0..array.length).rev())?;
-    Ok(Array::from_values(vm, &values).into())
+    Ok(Array::from_list(vm, values).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tosorted>
@@ -157,7 +157,7 @@ pub fn to_sorted(vm: &mut Vm, args: Args) -> Completion {
     let (comparator, array) = (to_comparator(vm, args.get(0))?, ArrayLike::receiver(vm, args)?);
     let values = read_all(vm, array, 0..array.length)?;
     let sorted = sort_values(vm, &values, comparator)?;
-    Ok(Array::from_values(vm, &sorted).into())
+    Ok(Array::from_list(vm, sorted).into())
 }
 
 /// The range that `splice` and `toSpliced` take out, and the length with their items in its place.
@@ -172,7 +172,7 @@ pub fn spliced_range(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion<(R
 }
 
 fn copy_replacing(vm: &mut Vm, array: ArrayLike, range: Range<u64>, items: &[Value], length: u64) -> Completion {
-    if let Some(copy) = array.copy_packed(vm)
+    if let Some(copy) = array.copy_full(vm)
         && copy.splice_dense(vm, in_memory(range.clone()), items)
     {
         return Ok(copy.into());
@@ -182,7 +182,7 @@ fn copy_replacing(vm: &mut Vm, array: ArrayLike, range: Range<u64>, items: &[Val
     array.read_into(vm, &mut values, 0..range.start)?;
     items.iter().for_each(|&item| values.push(vm, item));
     array.read_into(vm, &mut values, range.end..array.length)?;
-    Ok(Array::from_values(vm, &values).into())
+    Ok(Array::from_list(vm, values).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tospliced>

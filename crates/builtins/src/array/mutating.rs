@@ -37,9 +37,10 @@ fn remove(vm: &mut Vm, array: ArrayLike, index: u64) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.push>
 pub fn push(vm: &mut Vm, args: Args) -> Completion {
+    const FEW: usize = 4;
     let array = ArrayLike::receiver(vm, args)?;
-    if let (Some((dense, _)), &[item]) = (array.dense(vm), &*args) {
-        dense.push(vm, item);
+    if let Some((dense, _)) = array.dense(vm).filter(|_| args.len() <= FEW) {
+        args.iter().for_each(|&item| dense.push(vm, item));
         return Ok(dense.length().into());
     }
     replace_range(vm, array, array.length..array.length, &args)

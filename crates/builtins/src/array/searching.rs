@@ -12,31 +12,14 @@ pub fn at(vm: &mut Vm, array: ArrayLike, args: Args) -> Completion {
     relative_index(vm, args.get(0), array.length)?.map_or(Ok(Value::UNDEFINED), |index| array.get(vm, index))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Occurrence {
-    First,
-    Last,
-}
-
-impl Occurrence {
-    #[inline(always)]
-    fn among<I: DoubleEndedIterator + ExactSizeIterator>(
-        self,
-        mut items: I,
-        test: impl FnMut(I::Item) -> bool,
-    ) -> Option<usize> {
-        if self == Occurrence::First { items.position(test) } else { items.rposition(test) }
-    }
-}
-
 /// The index in `range` of an element that is strictly equal to `wanted`.
 #[inline(always)]
 fn find(vm: &mut Vm, array: ArrayLike, range: Range<u64>, wanted: Value, which: Occurrence) -> Completion<Option<u64>> {
     let offset = if let Some((dense, store)) = array.dense(vm) {
         let elements = store.iter(in_memory(range.clone()));
         match wanted.unpack() {
-            Unpacked::Number(_) if wanted.as_smi().is_some() && dense.holds_only_smis(vm) => {
-                which.among(elements, |each| each == Some(wanted))
+            Unpacked::Number(number) if dense.holds_only_smis(vm) => {
+                store.find(in_memory(range.clone()), Some((number + 0.0).into()), which)
             }
             Unpacked::Number(number) => which.among(elements, |each| each.and_then(Value::as_number) == Some(number)),
             Unpacked::String(text) => {
@@ -45,10 +28,10 @@ fn find(vm: &mut Vm, array: ArrayLike, range: Range<u64>, wanted: Value, which: 
             Unpacked::BigInt(_) => {
                 which.among(elements, |each| each.is_some_and(|each| each.strict_equals(vm, wanted)))
             }
-            _ => which.among(elements, |each| each == Some(wanted)),
+            _ => store.find(in_memory(range.clone()), Some(wanted), which),
         }
     } else if let Some((typed, number)) = array.object.downcast::<TypedArray>().zip(wanted.as_number()) {
-        which.among(in_memory(range.clone()), |index| typed.get_number(index) == Some(number))
+        typed.find_number(in_memory(range.clone()), number, which)
     } else {
         for step in 0..range.end - range.start {
             let index = if which == Occurrence::First { range.start + step } else { range.end - 1 - step };

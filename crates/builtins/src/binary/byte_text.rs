@@ -169,11 +169,16 @@ fn set_from(vm: &mut Vm, args: Args, decoder: Decoder) -> Completion {
 fn to_base64(vm: &mut Vm, args: Args) -> Completion {
     let (array, alphabet) = (this_bytes(vm, args)?, choice(vm, args.get(0), "alphabet", &ALPHABETS)?);
     let (omits_padding, mut text) = (option(vm, args.get(0), "omitPadding")?.to_boolean(), StringBuilder::new());
-    for chunk in in_bounds(vm, array)?.bytes().chunks(3) {
+    let spell = |chunk: &[Cell<u8>]| {
         let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (byte, shift)| bits | usize::from(byte.get()) << shift);
-        let mut letters = [18, 12, 6, 0].map(|shift| alphabet[bits >> shift & 63]);
-        letters[chunk.len() + 1..].fill(b'=');
-        text.push(Chars::Latin1(&letters[..if omits_padding { chunk.len() + 1 } else { 4 }]));
+        [alphabet[bits >> 18 & 63], alphabet[bits >> 12 & 63], alphabet[bits >> 6 & 63], alphabet[bits & 63]]
+    };
+    let array = in_bounds(vm, array)?;
+    let (chunks, tail) = array.bytes().as_chunks::<3>();
+    chunks.iter().for_each(|chunk| text.push(Chars::Latin1(&spell(chunk))));
+    if !tail.is_empty() {
+        text.push(Chars::Latin1(&spell(tail)[..=tail.len()]));
+        text.push_str(if omits_padding { "" } else { &"==="[tail.len()..] });
     }
     Ok(text.finish(vm)?.into())
 }

@@ -27,6 +27,10 @@ pub static TYPED_ARRAY: BuiltinObject = BuiltinObject::function(
     ],
 );
 
+/// How many numbers are converted from one type before they are converted to another.
+const BLOCK: usize = 32;
+
+#[inline]
 pub fn to_typed_array(vm: &mut Vm, value: Value) -> Completion<Gc<TypedArray>> {
     value.downcast().ok_or_else(|| vm.type_error("this is not a typed array."))
 }
@@ -125,10 +129,12 @@ pub fn copy_typed(vm: &mut Vm, target: Gc<TypedArray>, at: usize, mut source: Gc
     if source.buffer == target.buffer {
         source = duplicate(vm, source)?;
     }
-    (0..source.length()).try_for_each(|index| {
-        let value = element(vm, &source, index);
-        target.set_element(vm, at + index, value)
-    })
+    let mut block = [0.0; BLOCK];
+    for start in (0..source.length()).step_by(BLOCK) {
+        let numbers = &mut block[..BLOCK.min(source.length() - start)];
+        source.read_numbers(start, numbers).and_then(|()| target.write_numbers(at + start, numbers));
+    }
+    Ok(())
 }
 
 /// Copies all of `source` to `at`, where there is room for it.
@@ -136,11 +142,12 @@ pub fn copy_array_like(vm: &mut Vm, target: Gc<TypedArray>, at: usize, source: A
     let mut copied = 0;
     if let Some((_, store)) = source.dense(vm) {
         // Converting a number runs nothing that could change the source.
-        for value in
-            store.iter(0..source.length as usize).map_while(|value| value.filter(|value| value.as_number().is_some()))
-        {
-            target.set_element(vm, at + copied, value)?;
-            copied += 1;
+        let (mut block, mut count) = ([0.0; BLOCK], BLOCK);
+        while count == BLOCK {
+            let numbers = store.iter(copied..source.length as usize).map_while(|value| value?.as_number());
+            count = block.iter_mut().zip(numbers).map(|(slot, number)| *slot = number).count();
+            count = target.write_numbers(at + copied, &block[..count]).map_or(0, |()| count);
+            copied += count;
         }
     }
     (copied..source.length as usize).try_for_each(|index| {
@@ -219,6 +226,9 @@ fn from(vm: &mut Vm, args: Args) -> Completion {
     let (constructor, mapper) = (to_constructor(vm, args.this())?, Mapper::new(vm, args)?);
     let source = to_source(vm, args.get(0))?;
     let array = construct_with(vm, constructor, source.length)?;
+    if args.get(1).is_undefined() {
+        return copy_array_like(vm, array, 0, source).map(|()| array.into());
+    }
     for index in 0..source.length {
         let value = source.get(vm, index)?;
         let value = mapper.map(vm, value, index)?;

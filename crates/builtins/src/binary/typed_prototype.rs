@@ -213,11 +213,19 @@ fn sort(vm: &mut Vm, array: Gc<TypedArray>, args: Args) -> Completion {
             sort_as(vm, array, comparator, words, |vm, word| BigInt::from_i128(vm, word).into())
         }
         _ => {
+            let mut numbers = vec![0.0; array.length()];
+            array.read_numbers(0, &mut numbers);
             // With the rest of a negative number's bits flipped, numbers are in the order of their bits as integers.
             let flip = |bits: i64| bits ^ ((bits >> 63) as u64 >> 1) as i64;
             let key = |number: f64| if number.is_nan() { i64::MAX } else { flip(number.to_bits() as i64) };
-            let keys = (0..array.length()).map(|index| array.get_number(index).map_or(0, key)).collect();
-            sort_as(vm, array, comparator, keys, |_, key| f64::from_bits(flip(key) as u64).into())
+            let (mut keys, number) =
+                (numbers.into_iter().map(key).collect::<Vec<_>>(), |key| f64::from_bits(flip(key) as u64));
+            if comparator.is_some() {
+                return sort_as(vm, array, comparator, keys, |_, key| number(key).into());
+            }
+            keys.sort_unstable();
+            array.write_numbers(0, &keys.into_iter().map(number).collect::<Vec<_>>());
+            Ok(array.into())
         }
     }
 }

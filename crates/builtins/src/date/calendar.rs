@@ -40,6 +40,7 @@ impl IndexMut<Unit> for Fields {
 }
 
 /// The days from 1970 to the first of a month.
+#[inline]
 fn first_of_month(year: i64, month: i64) -> i64 {
     const MARCH_OF_YEAR_ZERO: i64 = -719_468;
     // In years that start in March the leap day comes last, and every five months have 153 days.
@@ -55,24 +56,27 @@ impl Fields {
         Fields([year, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0])
     }
 
-    /// `time` is finite.
+    /// `time` is finite, and within a few days of the range of dates.
+    #[inline(always)]
     pub fn of(time: f64) -> Fields {
-        let (days, ms) = ((time as i64).div_euclid(MS_PER_DAY as i64), (time as i64).rem_euclid(MS_PER_DAY as i64));
-        // An estimate from the mean month is off by at most one.
-        let estimate = (days * 4800).div_euclid(DAYS_PER_CYCLE);
-        let months = estimate + 1
-            - (estimate..estimate + 2).filter(|&months| first_of_month(1970, months) > days).count() as i64;
-        let (year, month, day) =
-            (1970 + months.div_euclid(12), months.rem_euclid(12), days - first_of_month(1970, months) + 1);
-        Fields(
-            [year, month, day, ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000].map(|field| field as f64),
-        )
+        // Counted from the first of March of a year before all dates, nothing is negative.
+        const FIRST_YEAR: i64 = -400 * 1000;
+        let since = (time as i64 - first_of_month(FIRST_YEAR, 2) * MS_PER_DAY as i64) as u64;
+        let (days, ms) = ((since / MS_PER_DAY as u64) as u32, (since % MS_PER_DAY as u64) as u32);
+        // A century is a quarter of a cycle and a year a quarter of four, and in each the last one takes the spare day.
+        let split = |days: u32, per_four: u32| ((4 * days + 3) / per_four, (4 * days + 3) % per_four / 4);
+        let (centuries, day) = split(days, DAYS_PER_CYCLE as u32);
+        let (years, day) = split(day, 4 * 365 + 1);
+        let (months, day) = ((5 * day + 2) / 153 + 2, (5 * day + 2) % 153 / 5 + 1);
+        let year = f64::from(100 * centuries + years + months / 12) + FIRST_YEAR as f64;
+        let [hour, minute, second] = [ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60];
+        Fields([year, (months % 12).into(), day.into(), hour.into(), minute.into(), second.into(), (ms % 1000).into()])
     }
 
     /// <https://tc39.es/ecma262/#sec-makedate>
     pub fn time(self) -> f64 {
         const MAX_YEAR: f64 = 1e12;
-        let [year, month, day, hour, minute, second, ms] = self.0.map(f64::trunc);
+        let [year, month, day, hour, minute, second, ms] = self.0.map(truncate);
         if !self.0.iter().all(|field| field.is_finite()) || year.abs().max(month.abs()) > MAX_YEAR {
             return f64::NAN;
         }
@@ -81,17 +85,23 @@ impl Fields {
     }
 }
 
+/// Fields are nearly always small, and then need no call to the math library.
+#[inline]
+fn truncate(number: f64) -> f64 {
+    if number.abs() < i64::MAX as f64 { number as i64 as f64 } else { number }
+}
+
 /// From zero for Sunday.
 pub fn week_day(time: f64) -> f64 {
-    ((time / MS_PER_DAY).floor() + 4.0).rem_euclid(7.0).abs()
+    ((time as i64).div_euclid(MS_PER_DAY as i64) + 4).rem_euclid(7) as f64
 }
 
 /// <https://tc39.es/ecma262/#sec-timeclip>
 pub fn clip(time: f64) -> f64 {
-    if time.abs() <= MAX_TIME { time.trunc() + 0.0 } else { f64::NAN }
+    if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 
 /// <https://tc39.es/ecma262/#sec-makefullyear>
 pub fn full_year(year: f64) -> f64 {
-    if (0.0..=99.0).contains(&year.trunc()) { 1900.0 + year.trunc() } else { year }
+    if (0.0..=99.0).contains(&truncate(year)) { 1900.0 + truncate(year) } else { year }
 }

@@ -51,9 +51,20 @@ pub fn utc(_: &mut Vm, time: f64) -> String {
 
 /// <https://tc39.es/ecma262/#sec-date-time-string-format>
 pub fn iso(_: &mut Vm, time: f64) -> String {
-    let [year, month, day, .., ms] = fields(time);
-    let year = if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
-    format!("{year}-{:02}-{day:02}T{}.{ms:03}Z", month + 1, time_of_day(time))
+    let [year, month, day, hour, minute, second, ms] = fields(time);
+    let has_sign = !(0..=9999).contains(&year);
+    let mut text = String::with_capacity(27);
+    text.extend(has_sign.then_some(if year < 0 { '-' } else { '+' }));
+    let mut push = |number: i64, width: u32, after: char| {
+        text.extend((0..width).rev().map(|place| char::from(b'0' + (number as u32 / 10u32.pow(place) % 10) as u8)));
+        text.push(after);
+    };
+    push(year.abs(), if has_sign { 6 } else { 4 }, '-');
+    for (number, after) in [(month + 1, '-'), (day, 'T'), (hour, ':'), (minute, ':'), (second, '.')] {
+        push(number, 2, after);
+    }
+    push(ms, 3, 'Z');
+    text
 }
 
 /// As in the United States.

@@ -164,7 +164,8 @@ fn value_of(vm: &mut Vm, args: Args) -> Completion {
 }
 
 /// <https://tc39.es/ecma262/#sec-date.prototype.getdate> and the other getters.
-fn read(vm: &mut Vm, args: Args, clock: Clock, select: fn(f64) -> f64) -> Completion {
+#[inline(always)]
+fn read(vm: &mut Vm, args: Args, clock: Clock, select: impl Fn(f64) -> f64) -> Completion {
     let time = this_date(vm, args)?.time.get();
     Ok(if time.is_nan() { time } else { select(clock.reading(vm, time)) }.into())
 }

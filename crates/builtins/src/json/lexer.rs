@@ -1,6 +1,6 @@
 //! The tokens of JSON, and the errors that say where they went wrong.
 
-use camshaft_runtime::number::{parse_short_decimal, string_to_number};
+use camshaft_runtime::number::{MAX_SHORT_DIGITS, parse_decimal, parse_short_decimal};
 use camshaft_runtime::*;
 
 use super::scan::Unit;
@@ -76,8 +76,11 @@ impl<'a, U: Unit> Lexer<'a, U> {
             _ = self.eat(b'+') || self.eat(b'-');
             self.digits(vm, "Exponent part is missing a number in")?;
         }
-        let short = parse_short_decimal(&self.units[start..self.at]);
-        Ok(short.map_or_else(|| string_to_number(self.chars.slice(start..self.at)), |(number, _)| number).into())
+        let short = Some(&self.units[start..self.at])
+            .filter(|text| text.len() <= MAX_SHORT_DIGITS)
+            .and_then(parse_short_decimal);
+        let number = short.map(|(number, _)| number).or_else(|| parse_decimal(self.chars.slice(start..self.at)));
+        Ok(number.expect("the text is a decimal literal").into())
     }
 
     /// Steps over the string that starts here, if it is just `text`, which needs no escapes.

@@ -3,7 +3,7 @@
 use camshaft_runtime::*;
 
 use super::descriptor::{self, describe_property};
-use super::{key_array, prototype_value, set_prototype_or_throw, target, to_prototype};
+use super::{array_of_keys, key_array, prototype_value, set_prototype_or_throw, target, to_prototype};
 use crate::construction::derived_prototype;
 use crate::definitions::prototype;
 use crate::iteration::Iterable;
@@ -92,7 +92,7 @@ fn map_properties(vm: &mut Vm, args: Args, map: impl Fn(&mut Vm, PropertyKey, Va
         results.push(vm, result);
         Ok(())
     })?;
-    Ok(Array::from_values(vm, &results).into())
+    Ok(Array::from_list(vm, results).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-object.entries>
@@ -105,6 +105,11 @@ fn entries(vm: &mut Vm, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-object.values>
 fn values(vm: &mut Vm, args: Args) -> Completion {
+    if let Some(elements) = args.get(0).as_object().and_then(|object| object.as_indexed_table(vm)) {
+        let mut values = List::with_capacity(vm, elements.iter(0..elements.capacity()).flatten().count());
+        elements.iter(0..elements.capacity()).flatten().for_each(|value| values.push(vm, value));
+        return Ok(Array::from_list(vm, values).into());
+    }
     map_properties(vm, args, |_, _, value| value)
 }
 
@@ -176,6 +181,11 @@ fn get_own_property_names(vm: &mut Vm, args: Args) -> Completion {
 /// <https://tc39.es/ecma262/#sec-object.getownpropertysymbols>
 fn get_own_property_symbols(vm: &mut Vm, args: Args) -> Completion {
     let object = args.get(0).to_object(vm)?;
+    // No index is a symbol, so an array's need not be listed.
+    if object.cell_type() == CellType::Array {
+        let keys = object.named_keys(vm);
+        return Ok(array_of_keys(vm, keys.iter().filter(|key| !is_string_key(key))));
+    }
     key_array(vm, object, |key| !is_string_key(key))
 }
 

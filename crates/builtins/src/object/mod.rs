@@ -47,11 +47,23 @@ fn set_prototype_or_throw(vm: &mut Vm, object: Gc<Object>, prototype: Option<Gc<
 }
 
 /// An array of the own keys that `is_wanted` takes.
-fn key_array(vm: &mut Vm, object: Gc<Object>, is_wanted: fn(&PropertyKey) -> bool) -> Completion {
+#[inline]
+fn key_array(vm: &mut Vm, object: Gc<Object>, is_wanted: impl Fn(&PropertyKey) -> bool) -> Completion {
+    Ok(match object.as_ordered_record(vm) {
+        Some(record) => array_of_keys(vm, record.fields().map(|(_, key, _)| key).filter(is_wanted)),
+        None => {
+            let keys = object.own_keys(vm)?;
+            array_of_keys(vm, keys.iter().filter(is_wanted))
+        }
+    })
+}
+
+#[inline]
+fn array_of_keys(vm: &mut Vm, keys: impl Iterator<Item = PropertyKey>) -> Value {
     let mut values = List::new();
-    for key in object.own_keys(vm)?.iter().filter(is_wanted) {
+    for key in keys {
         let value = key.to_value(vm);
         values.push(vm, value);
     }
-    Ok(Array::from_values(vm, &values).into())
+    Array::from_list(vm, values).into()
 }

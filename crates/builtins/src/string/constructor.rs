@@ -28,11 +28,11 @@ fn construct(vm: &mut Vm, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-string.fromcharcode>
 fn from_char_code(vm: &mut Vm, args: Args) -> Completion {
-    if let [code] = *args {
-        return code.to_uint32(vm).map(|unit| JsString::from_unit(vm, unit as u16).into());
+    let mut text = StringBuilder::new();
+    for code in args.iter() {
+        text.push_unit(code.to_uint32(vm)? as u16);
     }
-    let units = args.iter().map(|code| Ok(code.to_uint32(vm)? as u16)).collect::<Completion<Vec<_>>>()?;
-    Ok(JsString::new(vm, Chars::Utf16(&units)).into())
+    Ok(text.finish(vm)?.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.fromcodepoint>

@@ -7,7 +7,7 @@ use super::this_string;
 use crate::position::clamped;
 use crate::regexp::is_regexp;
 
-#[inline]
+#[inline(always)]
 fn occurs_at(text: Chars, needle: Chars, at: usize) -> bool {
     at + needle.len() <= text.len() && text.slice(at..at + needle.len()) == needle
 }
@@ -38,6 +38,8 @@ const SHORT_NEEDLE: usize = 16;
 
 /// How many positions are ruled out at once.
 const BLOCK: usize = 32;
+/// Past this many positions, the library's wider vectors repay the cost of preparing its search.
+const NEAR: usize = 8 * BLOCK;
 
 /// A search for a short needle, which needs no preparation. It compares the needle only where its first and last units
 /// are, and tests for those in blocks that the compiler turns into vector instructions.
@@ -65,7 +67,10 @@ impl<'a, U: Copy + Eq + TryFrom<u16>> Filter<'a, U> {
         let (Some(firsts), Some(lasts)) = (firsts.first_chunk::<BLOCK>(), lasts.first_chunk::<BLOCK>()) else {
             return firsts.iter().zip(lasts).rfold(0, |bits, pair| bits << 1 | u32::from(is_candidate(pair)));
         };
-        let flags: [u8; BLOCK] = std::array::from_fn(|at| is_candidate((&firsts[at], &lasts[at])).into());
+        let mut flags = [0; BLOCK];
+        for at in 0..BLOCK {
+            flags[at] = u8::from(is_candidate((&firsts[at], &lasts[at])));
+        }
         if flags.iter().fold(0, |any, flag| any | flag) == 0 {
             return 0;
         }
@@ -98,6 +103,27 @@ fn positions(start: usize, mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// A search that is worth preparing, for a needle that is not empty.
+fn find_far(text: Chars, needle: Chars) -> Option<usize> {
+    match (text, needle) {
+        (Chars::Latin1(bytes), Chars::Latin1(needle)) => memmem::find(bytes, needle),
+        // Bytes may also match across units, and starting again after each such match is linear only if they are few.
+        (Chars::Utf16(_), _) if needle.len() <= SHORT_NEEDLE => {
+            let mut units = [0; SHORT_NEEDLE];
+            units.iter_mut().zip(needle.iter()).for_each(|(slot, unit)| *slot = unit);
+            let (finder, mut at) = (memmem::Finder::new(Chars::Utf16(&units[..needle.len()]).as_bytes()), 0);
+            loop {
+                at += finder.find(&text.as_bytes()[at..])?;
+                if at % 2 == 0 {
+                    return Some(at / 2);
+                }
+                at += 1;
+            }
+        }
+        _ => scan(text.iter(), needle.iter()).map(|end| end - needle.len()),
+    }
+}
+
 /// The first occurrence at or after `from`.
 #[inline]
 pub fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
@@ -112,10 +138,14 @@ pub fn find(text: Chars, needle: Chars, from: usize) -> Option<usize> {
             bytes.iter().position(|&each| each == byte)
         }
         (Chars::Latin1(bytes), Chars::Latin1(&[byte])) => memchr::memchr(byte, bytes),
-        (Chars::Latin1(bytes), _) if needle.len() <= SHORT_NEEDLE => Filter::new(bytes, needle)?.first(is_match),
-        (Chars::Utf16(units), _) if needle.len() <= SHORT_NEEDLE => Filter::new(units, needle)?.first(is_match),
-        (Chars::Latin1(bytes), Chars::Latin1(needle)) => memmem::find(bytes, needle),
-        _ => scan(rest.iter(), needle.iter()).map(|end| end - needle.len()),
+        _ if needle.len() > SHORT_NEEDLE => find_far(rest, needle),
+        _ => {
+            let near = match rest.slice(0..rest.len().min(NEAR + needle.len() - 1)) {
+                Chars::Latin1(bytes) => Filter::new(bytes, needle)?.first(is_match),
+                Chars::Utf16(units) => Filter::new(units, needle)?.first(is_match),
+            };
+            near.or_else(|| Some(NEAR + find_far((rest.len() > NEAR).then(|| rest.slice(NEAR..rest.len()))?, needle)?))
+        }
     };
     Some(from + offset?)
 }

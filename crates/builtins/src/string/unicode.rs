@@ -1,5 +1,7 @@
 //! The methods that read a string as code points: case, normalization, comparison and well-formedness.
 
+use std::cmp::Ordering;
+
 use camshaft_runtime::*;
 use icu_normalizer::{ComposingNormalizerBorrowed as Composing, DecomposingNormalizerBorrowed as Decomposing};
 
@@ -53,6 +55,28 @@ impl Case {
         let changes = capital.is_ascii_uppercase() | ((0xC0..=0xDE).contains(&capital) & (capital != 0xD7));
         byte ^ u8::from(changes) << 5
     }
+
+    fn convert_wide(self, chars: Chars) -> StringBuilder {
+        const CAPITAL_SIGMA: char = '\u{3A3}';
+        let (mut units, mut result) = (Vec::with_capacity(chars.len()), StringBuilder::new());
+        for unit in chars.iter() {
+            let mut push = |character: char| units.extend_from_slice(character.encode_utf16(&mut [0; 2]));
+            match char::from_u32(unit.into()) {
+                Some(ascii @ ..'\u{80}') => units.push(self.convert(ascii as u8).into()),
+                Some(character) if self == Case::Upper => character.to_uppercase().for_each(&mut push),
+                Some(character) if character != CAPITAL_SIGMA => character.to_lowercase().for_each(&mut push),
+                // What a surrogate or a sigma becomes depends on its neighbours.
+                _ => {
+                    return convert_runs(
+                        chars,
+                        if self == Case::Lower { str::to_lowercase } else { str::to_uppercase },
+                    );
+                }
+            }
+        }
+        result.push(Chars::Utf16(&units));
+        result
+    }
 }
 
 /// The capitals of µ and ÿ are wider, and that of ß is two letters.
@@ -66,17 +90,15 @@ pub fn convert_case(vm: &mut Vm, args: Args, case: Case) -> Completion {
     let string = this_string(vm, args)?;
     let converted = match string.chars(vm) {
         Chars::Latin1(bytes)
-            if case == Case::Lower || !bytes.iter().fold(false, |any, &byte| any | leaves_latin1(byte)) =>
+            if case == Case::Lower || Occurrence::First.scan(bytes, |&byte| leaves_latin1(byte)).is_none() =>
         {
-            if bytes.iter().all(|&byte| case.convert(byte) == byte) {
+            if Occurrence::First.scan(bytes, |&byte| case.convert(byte) != byte).is_none() {
                 string
             } else {
                 JsString::mapped(vm, bytes, |byte| case.convert(byte))
             }
         }
-        chars => {
-            convert_runs(chars, if case == Case::Lower { str::to_lowercase } else { str::to_uppercase }).finish(vm)?
-        }
+        chars => case.convert_wide(chars).finish(vm)?,
     };
     Ok(converted.into())
 }
@@ -98,11 +120,31 @@ pub fn normalize(vm: &mut Vm, args: Args) -> Completion {
     Ok(convert_runs(string.chars(vm), convert).finish(vm)?.into())
 }
 
+/// [`locale_compare`], if it is settled before anything that is not ASCII.
+fn compare_ascii(a: &[u8], b: &[u8]) -> Option<Ordering> {
+    let rank = |byte: u8| (byte.is_ascii_alphanumeric(), byte.to_ascii_lowercase());
+    let mut by_case = Ordering::Equal;
+    for at in 0.. {
+        match (a.get(at), b.get(at)) {
+            (Some(0x80..), _) | (_, Some(0x80..)) => break,
+            (Some(x), Some(y)) if x == y => {}
+            (Some(&x), Some(&y)) if rank(x) == rank(y) => by_case = by_case.then(y.cmp(&x)),
+            (x, y) => return Some(x.copied().map(rank).cmp(&y.copied().map(rank)).then(by_case)),
+        }
+    }
+    None
+}
+
 /// A dictionary's order: by letters, then by accents, and then with lower case first.
 ///
 /// <https://tc39.es/ecma262/#sec-string.prototype.localecompare>
 pub fn locale_compare(vm: &mut Vm, args: Args) -> Completion {
     let strings = [this_string(vm, args)?, args.get(0).to_string(vm)?];
+    if let (Chars::Latin1(a), Chars::Latin1(b)) = (strings[0].chars(vm), strings[1].chars(vm))
+        && let Some(order) = compare_ascii(a, b)
+    {
+        return Ok((order as i32).into());
+    }
     let [a, b] = strings.map(|string| Decomposing::new_nfd().normalize(&string.to_rust_string(vm)).into_owned());
     fn folded(text: &str) -> impl Iterator<Item = (bool, char)> {
         text.chars().flat_map(char::to_lowercase).map(|character| (character.is_alphanumeric(), character))
@@ -113,13 +155,23 @@ pub fn locale_compare(vm: &mut Vm, args: Args) -> Completion {
     Ok((order.then_with(by_accents).then_with(|| b.cmp(&a)) as i32).into())
 }
 
+fn has_lone_surrogate(chars: Chars) -> bool {
+    let Chars::Utf16(units) = chars else { return false };
+    let first = Occurrence::First.scan(units, |unit| unit & 0xF800 == 0xD800);
+    first.is_some_and(|first| char::decode_utf16(units[first..].iter().copied()).any(|decoded| decoded.is_err()))
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>
 pub fn is_well_formed(vm: &mut Vm, args: Args) -> Completion {
-    Ok(char::decode_utf16(this_string(vm, args)?.chars(vm).iter()).all(|decoded| decoded.is_ok()).into())
+    Ok((!has_lone_surrogate(this_string(vm, args)?.chars(vm))).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.towellformed>
 pub fn to_well_formed(vm: &mut Vm, args: Args) -> Completion {
-    let text = this_string(vm, args)?.to_rust_string(vm);
+    let string = this_string(vm, args)?;
+    if !has_lone_surrogate(string.chars(vm)) {
+        return Ok(string.into());
+    }
+    let text = string.to_rust_string(vm);
     Ok(JsString::from_str(vm, &text).into())
 }

@@ -91,3 +91,12 @@ console.log(
     }),
   ),
 );
+
+const byId = { 1: "one", 4: 4.5 };
+const copy = { name: "copy", ...byId, 2: "two" };
+copy[1] = "changed";
+console.log(show(byId), show(copy), show({ 1: 0, 3: 3, ...byId }), Object.values(byId).join());
+hot((i) => ({
+  own: Object.hasOwn(i < 200 ? source : Object.create(source), "a"),
+  inherited: {}.hasOwnProperty("valueOf"),
+}));

@@ -14,6 +14,15 @@ for (let i = 0; i < 500; i++) {
   if (haystack.indexOf(needle, from) !== (matches.find((at) => at >= from) ?? -1)) mismatches++;
   if (haystack.lastIndexOf(needle, from) !== (matches.findLast((at) => at <= from) ?? -1)) mismatches++;
 }
+// Far into the text, and after units whose bytes spell the needle out of step.
+for (const [filler, needle] of [
+  ["a", "ab"],
+  ["\u6100", "a"],
+  ["\u6100", "aa"],
+  ["a", "b".repeat(20)],
+]) {
+  for (let at = 250; at < 262; at++) if ((filler.repeat(at) + needle + filler).indexOf(needle) !== at) mismatches++;
+}
 console.log(mismatches);
 
 const latin1 = Array.from({ length: 256 }, (_, code) => String.fromCharCode(code));
@@ -44,4 +53,15 @@ console.log(
     .sort()
     .map(escape)
     .join(),
+);
+console.log(["b", "B", "ab", "Ab", "aB", "a", "a1", "a b", "áa", "Aá", ""].sort((a, b) => a.localeCompare(b)).join());
+console.log(["Aß→ǅİ", "ΑΣ ΣΑ", "\u{10400}a"].map((each) => each.toLowerCase() + each.toUpperCase()).join());
+
+const long = Array.from({ length: 70 }, (_, index) => index % 40);
+console.log(
+  [0, -0, 15, 16, 39, 40, 0.5].map((each) => `${long.indexOf(each, 1)} ${long.lastIndexOf(each, -2)}`).join(),
+);
+const holey = new Array(3).fill(1, 1);
+console.log(
+  [[...holey], Array.from(holey), holey.with(2, 2), holey.concat(), [...holey.fill(0.5)]].map(Object.keys).join(" "),
 );

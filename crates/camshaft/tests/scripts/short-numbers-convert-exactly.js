@@ -45,8 +45,46 @@ function bigint() {
   return random(2) ? value : -value;
 }
 digest("bigint", 500, () => {
-  let [a, b] = [bigint(), bigint()];
-  const results = [a + b, a - b, a * b, b && a / b, b && a % b, a & b, -a, ~a, ++a, --b];
+  let [a, b, count] = [bigint(), bigint(), BigInt(random(random(2) ? 130 : 1500))];
+  const results = [
+    a + b,
+    a - b,
+    a * b,
+    b && a / b,
+    b && a % b,
+    a & b,
+    a | b,
+    a ^ b,
+    a << count,
+    a >> count,
+    -a,
+    ~a,
+    ++a,
+    --b,
+  ];
   return [...results.map((each) => each.toString(36)), Number(a), a - a === 0n, a * 0n === 0n];
 });
 console.log([2 ** 63, -(2 ** 63), 2 ** 53, -0].map(BigInt).join());
+digest("date", 500, () => {
+  const date = new Date((random(2e8) - 1e8) * (random(2) ? 864e5 : 864e2) - random(2));
+  return [date.toISOString(), date.getUTCDay(), date.setUTCMonth(random(30) - 9.5)];
+});
+
+const KINDS = [
+  Int8Array,
+  Uint8ClampedArray,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float16Array,
+  Float32Array,
+  Float64Array,
+];
+digest("typed", 100, () => {
+  const numbers = Array.from({ length: random(80) }, () => (random(600) - 200) * [1, 0.5, 2 ** 24, NaN][random(4)]);
+  if (random(2)) numbers[random(numbers.length)] = "7";
+  const [first, wanted] = [KINDS[random(8)].from(numbers), Math.abs(numbers[random(numbers.length)])];
+  const second = new KINDS[random(8)](first);
+  return [first, second, second.indexOf(wanted), second.lastIndexOf(wanted), second.reverse()[0]];
+});
+digest("integer", 500, () => [random(10 ** random(10)), 10 ** random(10) - random(2)]);

@@ -30,9 +30,12 @@ fn small_binary(op: BinaryOp, a: i128, b: i128) -> Option<(bool, u128)> {
 impl BigInt {
     #[inline(always)]
     pub(crate) fn binary(&self, vm: &mut Vm, op: BinaryOp, other: &BigInt) -> Completion<Gc<BigInt>> {
-        if let (Some(a), Some(b)) = (self.small(), other.small())
-            && let Some((is_negative, magnitude)) = small_binary(op, a, b)
-        {
+        // Without signs, most of the arithmetic on two words folds away.
+        let small = match (self.words(), other.words()) {
+            (&[a], &[b]) if !self.is_negative && !other.is_negative => small_binary(op, a.into(), b.into()),
+            _ => self.small().zip(other.small()).and_then(|(a, b)| small_binary(op, a, b)),
+        };
+        if let Some((is_negative, magnitude)) = small {
             return Ok(BigInt::from_magnitude(vm, is_negative, magnitude));
         }
         // A mask of one word, as in hashes that wrap, needs only the other operand's lowest.
@@ -82,7 +85,7 @@ impl BigInt {
     }
 
     /// The magnitude, saturated.
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.small().map_or(usize::MAX, |small| small.unsigned_abs() as usize)
     }
 
@@ -99,6 +102,7 @@ impl BigInt {
     }
 
     /// The value modulo 2 to the power of `bits`.
+    #[inline]
     pub fn wrap_unsigned(&self, vm: &mut Vm, bits: usize) -> Completion<Gc<BigInt>> {
         if !self.is_negative && self.bit_length() <= bits {
             Ok(self.gc())

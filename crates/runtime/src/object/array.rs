@@ -12,7 +12,10 @@ use camshaft_heap::{Field, Gc, Trace, Tracer};
 use crate::cell::assert_layout;
 use crate::shape::Shape;
 use crate::table::Table;
-use crate::{Attributes, Completion, Object, Property, PropertyDescriptor, PropertyKey, Store, Value, Vm, cell, set};
+use crate::{
+    Attributes, Completion, List, Object, Occurrence, Property, PropertyDescriptor, PropertyKey, Store, Value, Vm,
+    cell, set,
+};
 
 /// A store whose header may have moved.
 #[derive(Clone, Copy)]
@@ -74,6 +77,14 @@ impl Array {
     #[inline]
     pub fn from_values(vm: &mut Vm, values: &[Value]) -> Gc<Array> {
         Array::of_kind_at_least(vm, ElementsKind::PACKED_SMI, values)
+    }
+
+    /// Takes over the list's store.
+    pub fn from_list(vm: &mut Vm, values: List) -> Gc<Array> {
+        let (kind, store) = (kind_for(&values), values.store().unwrap_or(vm.empty_store()));
+        Array::prepare_store(store, kind, values.len());
+        let shape = vm.array_shape(kind);
+        Array::with_store(vm, shape, store, values.len() as u32)
     }
 
     #[inline]
@@ -245,6 +256,12 @@ impl Array {
         matches!(self.elements_kind(vm), ElementsKind::Dense { holey: false, .. })
     }
 
+    /// Whether a dense array has an element at each index of a range, whatever its kind allows.
+    #[inline]
+    pub fn is_full(&self, vm: &Vm, range: Range<usize>) -> bool {
+        self.is_packed(vm) || self.store().find(range, None, Occurrence::First).is_none()
+    }
+
     #[inline]
     pub fn holds_only_smis(&self, vm: &Vm) -> bool {
         matches!(self.elements_kind(vm), ElementsKind::Dense { contents: FieldType::Smi, .. })
@@ -300,12 +317,18 @@ impl Array {
 
     /// Appends a range of another dense array, holes included. Returns false as [`Array::splice_dense`] does.
     pub fn extend_dense(&self, vm: &mut Vm, source: &Array, range: Range<usize>) -> bool {
-        let end = self.length() as usize;
-        let Some(contents) = self.open_gap(vm, end..end, range.len(), source.elements_kind(vm)) else { return false };
+        let (end, ElementsKind::Dense { contents: incoming, .. }) = (self.length() as usize, source.elements_kind(vm))
+        else {
+            return false;
+        };
+        let holey = !self.is_packed(vm) || !source.is_full(vm, range.clone());
+        let Some(contents) =
+            self.open_gap(vm, end..end, range.len(), ElementsKind::Dense { contents: incoming, holey })
+        else {
+            return false;
+        };
         self.store().copy_from(&mut vm.heap, end, &source.store(), range);
-        if contents == FieldType::Number
-            && source.elements_kind(vm).widened(contents, false) != source.elements_kind(vm)
-        {
+        if (contents, incoming) == (FieldType::Number, FieldType::Smi) {
             self.store().box_as_doubles(end..self.length() as usize);
         }
         true
@@ -371,6 +394,7 @@ impl Array {
     }
 
     /// Turns a range into room for `count` values of the kind `incoming`. Returns what the array then holds.
+    #[inline(always)]
     fn open_gap(&self, vm: &mut Vm, range: Range<usize>, count: usize, incoming: ElementsKind) -> Option<FieldType> {
         let (old_length, old_kind) = (self.length() as usize, self.elements_kind(vm));
         let length = old_length - range.len() + count;
@@ -386,15 +410,15 @@ impl Array {
             self.extend_at_front(vm, count);
             return Some(contents);
         } else if old_length == 0 && length > self.store().capacity() {
-            // Most arrays that are filled in one go never grow.
-            let store = Store::with_room_for(vm, length);
+            // Most arrays that are filled in one go never grow, but for the one more element of `[...array, item]`.
+            let store = Store::with_room_for(vm, length + 1);
             store.set_kind(kind);
             self.set_store(vm, store);
         } else if length + old_length > 0 {
             self.reserve_capacity(vm, length);
         }
         let store = self.store();
-        if count != range.len() {
+        if count != range.len() && range.start < old_length {
             store.copy_from(&mut vm.heap, range.start + count, &store, range.end..old_length);
             store.clear(length.min(old_length)..old_length);
         }
@@ -403,6 +427,7 @@ impl Array {
     }
 
     /// Adds holes before the first element, in amortized constant time for each.
+    #[inline(never)]
     fn extend_at_front(&self, vm: &mut Vm, count: usize) {
         let (mut store, length) = (self.store(), self.length() as usize);
         if store.headroom() < count {

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use camshaft_abi::cell::{ElementsKind, ShapeId};
 use camshaft_heap::Gc;
 
 use super::Record;
@@ -22,8 +23,8 @@ struct Move {
 }
 
 struct CopyPlan {
-    target: Gc<Shape>,
-    source: Gc<Shape>,
+    /// Of the target and the source.
+    shapes: [ShapeId; 2],
     excluded: Box<[Value]>,
     result: Gc<Shape>,
     moves: Box<[Move]>,
@@ -41,14 +42,16 @@ impl CopyPlans {
     /// Making a plan costs as much as a copy, so two that keep evicting each other must do so seldom.
     const MISSES_PER_PLAN: u32 = 7;
 
-    fn index(target: &Shape, source: &Shape) -> usize {
-        ((target.id().0 << 16 ^ source.id().0).wrapping_mul(0x9E37_79B1) >> (32 - Self::COUNT_LOG2)) as usize
+    #[inline]
+    fn index([target, source]: [ShapeId; 2]) -> usize {
+        ((target.0 << 16 ^ source.0).wrapping_mul(0x9E37_79B1) >> (32 - Self::COUNT_LOG2)) as usize
     }
 
     #[inline]
-    fn find(&self, target: Gc<Shape>, source: Gc<Shape>, excluded: &[Value]) -> Option<Rc<CopyPlan>> {
-        let plan = self.plans.get(Self::index(&target, &source))?.as_ref()?;
-        (plan.target == target && plan.source == source && *plan.excluded == *excluded).then(|| plan.clone())
+    fn find(&self, target: &Object, source: &Object, excluded: &[Value]) -> Option<Rc<CopyPlan>> {
+        let shapes = [target.shape_id(), source.shape_id()];
+        let plan = self.plans.get(Self::index(shapes))?.as_ref()?;
+        (plan.shapes == shapes && *plan.excluded == *excluded).then(|| plan.clone())
     }
 
     /// Notes that a copy without a plan took a record of the shape `target` to `result`.
@@ -58,7 +61,7 @@ impl CopyPlans {
             && let Some(plan) = CopyPlan::new(target, source, excluded, result)
         {
             self.plans.resize(1 << Self::COUNT_LOG2, None);
-            self.plans[Self::index(&target, &source.shape)] = Some(Rc::new(plan));
+            self.plans[Self::index([target.id(), source.shape.id()])] = Some(Rc::new(plan));
         }
     }
 
@@ -85,10 +88,15 @@ impl CopyPlan {
             })
         });
         let moves: Box<[Move]> = moves.collect::<Option<_>>()?;
-        (!moves.is_empty()).then(|| CopyPlan { target, source: source.shape, excluded: excluded.into(), result, moves })
+        (!moves.is_empty()).then(|| CopyPlan {
+            shapes: [target.id(), source.shape.id()],
+            excluded: excluded.into(),
+            result,
+            moves,
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&self, vm: &mut Vm, target: &Object, source: &Object) {
         // Only this can collect. Held on the stack, the result keeps alive all the owners, which are its ancestors.
         let result = self.result;
@@ -117,7 +125,7 @@ impl Object {
             return Ok(());
         }
         let source = source.to_object(vm)?;
-        match vm.copy_plans.find(self.shape(vm), source.shape(vm), excluded) {
+        match vm.copy_plans.find(self, &source, excluded) {
             Some(plan) => plan.run(vm, self, &source),
             None => self.define_from(vm, &source, excluded)?,
         }
@@ -126,6 +134,14 @@ impl Object {
 
     #[inline(never)]
     fn define_from(&self, vm: &mut Vm, source: &Object, excluded: &[Value]) -> Completion<()> {
+        if let Some(elements) =
+            source.as_indexed_table(vm).filter(|_| excluded.is_empty() && self.as_record(vm).is_some())
+        {
+            let copy = elements.grown(vm, elements.capacity(), elements.capacity());
+            self.widen_elements(vm, ElementsKind::HOLEY);
+            self.set_elements(vm, copy);
+            return Ok(());
+        }
         let before = self.as_record(vm).zip(source.as_record(vm));
         source.for_each_enumerable(
             vm,
@@ -143,8 +159,7 @@ impl Object {
 
     /// What `Object.assign` does with each source.
     pub fn assign_from(&self, vm: &mut Vm, source: &Object) -> Completion<()> {
-        let (shape, plan) = (self.shape(vm), vm.copy_plans.find(self.shape(vm), source.shape(vm), &[]));
-        if let Some(plan) = plan {
+        if let Some(plan) = vm.copy_plans.find(self, source, &[]) {
             // A look-up can collect, and nothing else need hold the result.
             let result = plan.result;
             let are_new = plan.moves.iter().all(|each| each.overwrites || self.lacks(vm, each.key));
@@ -153,7 +168,7 @@ impl Object {
                 plan.run(vm, self, source);
                 return Ok(());
             }
-        } else if shape.traits.is_extensible && self.assigns_by_defining(vm, source) {
+        } else if self.shape(vm).traits.is_extensible && self.assigns_by_defining(vm, source) {
             return self.define_from(vm, source, &[]);
         }
         source.for_each_enumerable(vm, |_| true, |vm, key, value| self.set(vm, key, value))

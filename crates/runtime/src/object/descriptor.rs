@@ -2,6 +2,8 @@
 
 use camshaft_heap::Gc;
 
+use super::Addition;
+use crate::realm::ShapeKind;
 use crate::{Attributes, Completion, Names, Object, Property, PropertyDescriptor, Value, Vm};
 
 impl PropertyDescriptor {
@@ -38,6 +40,14 @@ impl PropertyDescriptor {
 
     /// <https://tc39.es/ecma262/#sec-frompropertydescriptor>
     pub fn to_object(self, vm: &mut Vm) -> Gc<Object> {
+        if let (Some(value), Some(writable), Some(enumerable), Some(configurable)) =
+            (self.value, self.writable, self.enumerable, self.configurable)
+        {
+            let shape = vm.realm_shape(ShapeKind::DataDescriptor);
+            let result = Object::with_shape(vm, shape);
+            result.initialize_fields(vm, &[value, writable.into(), enumerable.into(), configurable.into()]);
+            return result;
+        }
         let result = Object::new(vm);
         let function = |half: Option<Gc<Object>>| half.map_or(Value::UNDEFINED, Value::from);
         for (key, value) in [
@@ -49,7 +59,7 @@ impl PropertyDescriptor {
             (vm.names.configurable, self.configurable.map(Value::from)),
         ] {
             if let Some(value) = value {
-                result.add_named(vm, key, Property::data(value, Attributes::DEFAULT), super::Addition::Literal);
+                result.add_named(vm, key, Property::data(value, Attributes::DEFAULT), Addition::Literal);
             }
         }
         result

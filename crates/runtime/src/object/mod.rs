@@ -15,6 +15,7 @@ mod property;
 mod proxy;
 mod record;
 mod typed_array;
+mod typed_element;
 
 use std::cell::Cell;
 

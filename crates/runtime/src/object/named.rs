@@ -179,7 +179,7 @@ impl Object {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_field(&self, vm: &mut Vm, location: FieldLocation, value: Option<Value>) {
         match location {
             FieldLocation::Inline(offset) => {

@@ -55,8 +55,12 @@ impl Object {
         })
     }
 
+    #[inline]
     pub fn has_own_property(&self, vm: &mut Vm, key: PropertyKey) -> Completion<bool> {
-        Ok(self.get_own_property(vm, key)?.is_some())
+        match key.as_index().is_none().then(|| self.cached_ownership(vm, key)).flatten() {
+            Some(answer) => Ok(answer),
+            None => Ok(self.get_own_property(vm, key)?.is_some()),
+        }
     }
 
     /// Returns false if the object refuses.

@@ -4,7 +4,7 @@ use camshaft_abi::cell::{CellType, ElementsKind};
 use camshaft_heap::Gc;
 
 use crate::shape::{Mode, Shape};
-use crate::{Attributes, Completion, HeapCell, Object, PropertyKey, Value, Vm};
+use crate::{Attributes, Completion, HeapCell, Object, PropertyKey, Store, Value, Vm};
 
 /// A plain object, and the shape that described all its properties when this was made.
 #[derive(Clone, Copy)]
@@ -42,6 +42,21 @@ impl Object {
             .then_some(Record { object: self.gc(), shape })
     }
 
+    /// A record whose fields are in the order in which keys are listed, with no string after a symbol.
+    #[inline]
+    pub fn as_ordered_record(&self, vm: &Vm) -> Option<Record> {
+        let is_symbol = |(_, key, _): (u32, PropertyKey, Attributes)| key.as_symbol().is_some();
+        self.as_record(vm).filter(|record| record.fields().skip_while(|&field| !is_symbol(field)).all(is_symbol))
+    }
+
+    /// The elements of a plain object that has dense ones and nothing else, as a table by small ids does.
+    pub fn as_indexed_table(&self, vm: &Vm) -> Option<Gc<Store>> {
+        let shape = self.shape(vm);
+        let is_plain = shape.traits.cell_type == CellType::Object && shape.traits.mode == Mode::Fast;
+        (is_plain && shape.property_count() == 0 && shape.traits.elements == ElementsKind::HOLEY)
+            .then(|| self.elements(vm))
+    }
+
     /// Visits each own property that `is_wanted` takes, and that is enumerable when its turn comes.
     #[inline]
     pub fn for_each_enumerable(
@@ -50,8 +65,7 @@ impl Object {
         is_wanted: impl Fn(&PropertyKey) -> bool,
         mut visit: impl FnMut(&mut Vm, PropertyKey, Value) -> Completion<()>,
     ) -> Completion<()> {
-        let is_in_order = |record: &Record| record.fields().is_sorted_by_key(|(_, key, _)| key.as_symbol().is_some());
-        let Some(record) = self.as_record(vm).filter(is_in_order) else {
+        let Some(record) = self.as_ordered_record(vm) else {
             return self
                 .own_keys(vm)?
                 .iter()

@@ -11,7 +11,7 @@ use crate::cell::assert_layout;
 use crate::number::{string_to_number, with_number_text};
 use crate::shape::Shape;
 use crate::watchpoints::Fact;
-use crate::{ArrayBuffer, BigInt, Chars, Completion, HeapCell, Object, PropertyKey, Value, Vm, cell, half};
+use crate::{ArrayBuffer, BigInt, Chars, Completion, HeapCell, Object, PropertyKey, Value, Vm, cell};
 
 cell! {
     pub struct TypedArray: TypedArray extends Object {
@@ -114,37 +114,22 @@ impl TypedArray {
         self.buffer.window(self.byte_offset, Some(length)).unwrap_or_default()
     }
 
-    /// `T` is the element type.
+    /// `T` is the size of an element, and any bits are one.
     #[inline(always)]
-    fn element<T>(&self, index: usize) -> Option<&Cell<T>> {
+    pub(super) fn cells<T>(&self) -> &[Cell<T>] {
         debug_assert_eq!(size_of::<T>(), self.kind().size().into());
-        // SAFETY: `locate` found `length` aligned elements at `data`.
-        (index < self.length())
-            .then(|| unsafe { &*std::ptr::with_exposed_provenance::<Cell<T>>(self.data.get()).add(index) })
-    }
-
-    /// `None` also for an array of BigInts.
-    #[inline(always)]
-    pub fn get_number(&self, index: usize) -> Option<f64> {
-        Some(match self.kind() {
-            TypedKind::Int8 => self.element::<i8>(index)?.get().into(),
-            TypedKind::Uint8 | TypedKind::Uint8Clamped => self.element::<u8>(index)?.get().into(),
-            TypedKind::Int16 => self.element::<i16>(index)?.get().into(),
-            TypedKind::Uint16 => self.element::<u16>(index)?.get().into(),
-            TypedKind::Int32 => self.element::<i32>(index)?.get().into(),
-            TypedKind::Uint32 => self.element::<u32>(index)?.get().into(),
-            TypedKind::Float16 => half::to_f64(self.element::<u16>(index)?.get()),
-            TypedKind::Float32 => self.element::<f32>(index)?.get().into(),
-            TypedKind::Float64 => self.element::<f64>(index)?.get(),
-            TypedKind::BigInt64 | TypedKind::BigUint64 => return None,
-        })
+        match self.length() {
+            0 => &[],
+            // SAFETY: `locate` found `length` aligned elements at `data`.
+            length => unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(self.data.get()), length) },
+        }
     }
 
     #[inline]
     pub fn get_element(&self, vm: &mut Vm, index: usize) -> Option<Value> {
         Some(match self.kind() {
-            TypedKind::BigInt64 => BigInt::from_i128(vm, self.element::<i64>(index)?.get().into()).into(),
-            TypedKind::BigUint64 => BigInt::from_i128(vm, self.element::<u64>(index)?.get().into()).into(),
+            TypedKind::BigInt64 => BigInt::from_i128(vm, self.cells::<i64>().get(index)?.get().into()).into(),
+            TypedKind::BigUint64 => BigInt::from_i128(vm, self.cells::<u64>().get(index)?.get().into()).into(),
             _ => self.get_number(index)?.into(),
         })
     }
@@ -159,40 +144,15 @@ impl TypedArray {
     }
 
     /// Converts the value, and stores it if the index is in range.
-    #[inline(always)]
+    #[inline]
     pub fn set_element(&self, vm: &mut Vm, index: usize, value: Value) -> Completion<()> {
-        match self.kind() {
-            TypedKind::Int8 | TypedKind::Uint8 => self.put(index, value.to_int32(vm)? as u8),
-            TypedKind::Uint8Clamped => self.put(index, value.to_number(vm)?.round_ties_even() as u8),
-            TypedKind::Int16 | TypedKind::Uint16 => self.put(index, value.to_int32(vm)? as u16),
-            TypedKind::Int32 | TypedKind::Uint32 => self.put(index, value.to_int32(vm)?),
-            TypedKind::Float16 => self.put(index, half::from_f64(value.to_number(vm)?)),
-            TypedKind::Float32 => self.put(index, value.to_number(vm)? as f32),
-            TypedKind::Float64 => self.put(index, value.to_number(vm)?),
-            TypedKind::BigInt64 | TypedKind::BigUint64 => self.put(index, value.to_bigint(vm)?.to_u64_wrapping()),
+        if self.kind().is_bigint() {
+            let word = value.to_bigint(vm)?.to_u64_wrapping();
+            self.cells().get(index).inspect(|cell| cell.set(word));
+        } else {
+            self.set_number(index, value.to_number(vm)?);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn put<T>(&self, index: usize, value: T) {
-        self.element(index).map(|cell| cell.set(value)).unwrap_or_default();
-    }
-
-    /// Reverses the elements, whose bits it need not understand.
-    pub fn reverse(&self) {
-        fn reverse<T>(array: &TypedArray) {
-            let length = array.length();
-            for (low, high) in (0..length / 2).zip((0..length).rev()) {
-                array.element::<T>(low).zip(array.element(high)).inspect(|(a, b)| a.swap(b));
-            }
-        }
-        match self.kind().size() {
-            1 => reverse::<u8>(self),
-            2 => reverse::<u16>(self),
-            4 => reverse::<u32>(self),
-            _ => reverse::<u64>(self),
-        }
     }
 
     /// The element that a key names, if it spells a number. All such keys but the indices are out of range.

@@ -4,9 +4,11 @@ use camshaft_abi::cell::ShapeId;
 use camshaft_heap::{Gc, Tracer};
 
 use super::Shape;
+use super::transitions::RecentRoots;
 use crate::{Object, Vm};
 
 pub(crate) struct ShapeTable {
+    pub(super) recent_roots: RecentRoots,
     shapes: Vec<Option<Gc<Shape>>>,
     /// Kept apart so that generated code can walk a prototype chain.
     prototypes: Vec<Option<Gc<Object>>>,
@@ -20,7 +22,12 @@ impl ShapeTable {
 
     pub(crate) fn new() -> ShapeTable {
         let reserved = ShapeId::FIRST_OBJECT.0 as usize;
-        ShapeTable { shapes: vec![None; reserved], prototypes: vec![None; reserved], free: Vec::new() }
+        ShapeTable {
+            shapes: vec![None; reserved],
+            prototypes: vec![None; reserved],
+            free: Vec::new(),
+            recent_roots: RecentRoots::EMPTY,
+        }
     }
 
     #[inline(always)]
@@ -61,6 +68,7 @@ impl ShapeTable {
     }
 
     pub(crate) fn prune(&mut self) {
+        self.recent_roots = RecentRoots::EMPTY;
         for (slot, id) in self.shapes.iter_mut().zip(0..) {
             match *slot {
                 Some(shape) if shape.is_marked() => shape.transitions.borrow_mut().prune(),

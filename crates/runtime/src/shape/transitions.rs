@@ -1,6 +1,7 @@
 //! The edges between shapes, and the making of a shape at the end of one.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use camshaft_abi::cell::{CellType, ElementsKind};
@@ -10,7 +11,7 @@ use hashbrown::HashMap;
 use super::{Descriptor, Mode, Shape, Traits};
 use crate::{Attributes, HeapCell, Integrity, Object, PropertyKey, Vm};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Transition {
     Add(PropertyKey, Attributes),
     Reconfigure(PropertyKey, Attributes),
@@ -23,6 +24,22 @@ pub(crate) enum Transition {
         mode: Mode,
         inline_capacity: u8,
     },
+}
+
+/// One word for the edges that objects follow as they are made. Deriving it would hash each part in turn.
+impl Hash for Transition {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(match *self {
+            Transition::Add(key, attributes) | Transition::Reconfigure(key, attributes) => {
+                key.raw().bits() + u64::from(attributes.0)
+            }
+            Transition::Prototype(prototype) => prototype.map_or(0, |prototype| prototype.address() as u64),
+            Transition::Root { cell_type, inline_capacity, .. } => u64::from(inline_capacity) << 8 | cell_type as u64,
+            Transition::Restrict(level) => level as u64,
+            Transition::Elements(kind) => return kind.hash(state),
+        });
+    }
 }
 
 impl Transition {
@@ -43,7 +60,7 @@ pub(crate) enum Transitions {
 }
 
 impl Transitions {
-    #[inline]
+    #[inline(always)]
     fn get(&self, transition: Transition) -> Option<Gc<Shape>> {
         match self {
             Transitions::None => None,
@@ -71,10 +88,28 @@ impl Transitions {
     }
 }
 
+/// Spares each object that a built-in makes the search of its prototype's transitions. It holds shapes weakly.
+pub(super) struct RecentRoots([Option<(u64, Gc<Shape>)>; 1 << RecentRoots::COUNT_LOG2]);
+
+impl RecentRoots {
+    const COUNT_LOG2: u32 = 7;
+    pub(super) const EMPTY: RecentRoots = RecentRoots([None; _]);
+}
+
 impl Shape {
     /// The shared shape of new objects with this prototype.
+    #[inline]
     pub fn root(vm: &mut Vm, prototype: Option<Gc<Object>>, cell_type: CellType, inline_capacity: u32) -> Gc<Shape> {
-        Shape::root_in_mode(vm, prototype, cell_type, Mode::Fast, inline_capacity)
+        let address = prototype.map_or(0, |prototype| prototype.address() as u64);
+        let key = address << 16 | u64::from(inline_capacity) << 8 | cell_type as u64;
+        let index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RecentRoots::COUNT_LOG2)) as usize;
+        match vm.shapes.recent_roots.0[index] {
+            Some((known, shape)) if known == key => shape,
+            _ => {
+                let shape = Shape::root_in_mode(vm, prototype, cell_type, Mode::Fast, inline_capacity);
+                vm.shapes.recent_roots.0[index].insert((key, shape)).1
+            }
+        }
     }
 
     fn root_in_mode(
@@ -100,7 +135,7 @@ impl Shape {
         if is_extensible { shape } else { shape.follow(vm, Transition::Restrict(Integrity::NonExtensible)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn existing(&self, transition: Transition) -> Option<Gc<Shape>> {
         self.transitions.borrow().get(transition)
     }
@@ -144,11 +179,12 @@ impl Shape {
         if base.traits.elements == kind { base } else { base.follow(vm, Transition::Elements(kind)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn follow(&self, vm: &mut Vm, transition: Transition) -> Gc<Shape> {
         self.existing(transition).unwrap_or_else(|| self.branch(vm, transition))
     }
 
+    #[inline(never)]
     fn branch(&self, vm: &mut Vm, transition: Transition) -> Gc<Shape> {
         let mut traits = self.traits;
         match transition {

@@ -1,6 +1,7 @@
 //! Builds a string from pieces, in Latin-1 for as long as it can.
 
 use camshaft_heap::Gc;
+use smallvec::SmallVec;
 
 use super::chars::copy_bytes;
 use super::{Chars, JsString, too_long};
@@ -8,17 +9,24 @@ use crate::{Completion, Vm};
 
 /// Past the longest string it drops what it is given, and `finish` throws. A loop that input can make long should
 /// call `check` as it goes.
-#[derive(Default)]
 pub struct StringBuilder {
     /// The text is the first `length` of these, and the rest is room.
-    narrow: Vec<u8>,
+    narrow: SmallVec<[u8; 64]>,
     length: usize,
     /// Takes over from `narrow` at the first unit that needs it, and is not empty from then on.
     wide: Vec<u16>,
     overflowed: bool,
 }
 
+impl Default for StringBuilder {
+    #[inline]
+    fn default() -> StringBuilder {
+        StringBuilder { narrow: SmallVec::from_buf([0; _]), length: 0, wide: Vec::new(), overflowed: false }
+    }
+}
+
 impl StringBuilder {
+    #[inline]
     pub fn new() -> StringBuilder {
         StringBuilder::default()
     }
@@ -50,7 +58,12 @@ impl StringBuilder {
             self.overflowed = true;
         } else if self.wide.is_empty() && chars.fits_latin1() {
             if length > self.narrow.len() {
-                self.narrow.resize((length + length.clamp(LEAST_ROOM, MOST_ROOM)).min(JsString::MAX_LENGTH), 0);
+                let room = length.clamp(LEAST_ROOM, MOST_ROOM).min(JsString::MAX_LENGTH - length);
+                self.narrow.reserve(length + room - self.narrow.len());
+                // Only a `Vec` zeroes in bulk.
+                let mut narrow = std::mem::take(&mut self.narrow).into_vec();
+                narrow.resize(length + room, 0);
+                self.narrow = SmallVec::from_vec(narrow);
             }
             chars.copy_to(&mut self.narrow[self.length..length]);
             self.length = length;
@@ -109,6 +122,7 @@ impl StringBuilder {
         if self.overflowed { Err(too_long(vm)) } else { Ok(()) }
     }
 
+    #[inline]
     pub fn finish(self, vm: &mut Vm) -> Completion<Gc<JsString>> {
         self.check(vm)?;
         Ok(JsString::new(vm, self.chars()))

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use camshaft_bytecode::Text;
 
+use crate::scan::common_length;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Chars<'a> {
     Latin1(&'a [u8]),
@@ -123,11 +125,30 @@ impl<'a> Chars<'a> {
         (0..self.len()).map(move |index| self.at(index))
     }
 
+    /// How many units at the start are the same in both.
+    pub fn common_length(self, other: Chars) -> usize {
+        match (self, other) {
+            (Chars::Latin1(a), Chars::Latin1(b)) => common_length(a, b),
+            (Chars::Latin1(a), Chars::Utf16(b)) | (Chars::Utf16(b), Chars::Latin1(a)) => common_length(a, b),
+            (Chars::Utf16(a), Chars::Utf16(b)) => common_length(a, b),
+        }
+    }
+
     #[inline]
     pub fn fits_latin1(self) -> bool {
         match self {
             Chars::Latin1(_) => true,
             Chars::Utf16(units) => units.iter().fold(0, |all, unit| all | unit) <= 0xFF,
+        }
+    }
+
+    /// The memory of the units.
+    #[inline]
+    pub fn as_bytes(self) -> &'a [u8] {
+        match self {
+            Chars::Latin1(bytes) => bytes,
+            // SAFETY: the memory is the same, and any of it is a byte.
+            Chars::Utf16(units) => unsafe { std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units)) },
         }
     }
 
@@ -208,13 +229,13 @@ impl<'a> From<&'a Text> for Chars<'a> {
 }
 
 impl PartialEq for Chars<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Chars) -> bool {
         match (*self, *other) {
             (Chars::Latin1(a), Chars::Latin1(b)) => are_equal(a, b),
             (Chars::Utf16(a), Chars::Utf16(b)) => a == b,
             (Chars::Latin1(bytes), Chars::Utf16(units)) | (Chars::Utf16(units), Chars::Latin1(bytes)) => {
-                bytes.len() == units.len() && bytes.iter().zip(units).all(|(&byte, &unit)| u16::from(byte) == unit)
+                bytes.len() == units.len() && common_length(bytes, units) == bytes.len()
             }
         }
     }
@@ -227,9 +248,12 @@ impl Ord for Chars<'_> {
     fn cmp(&self, other: &Chars) -> Ordering {
         match (*self, *other) {
             (Chars::Latin1([a, ..]), Chars::Latin1([b, ..])) if a != b => a.cmp(b),
-            (Chars::Utf16(a), Chars::Utf16(b)) => a.cmp(b),
+
             (Chars::Latin1(a), Chars::Latin1(b)) => a.cmp(b),
-            (a, b) => a.iter().cmp(b.iter()),
+            (a, b) => {
+                let common = a.common_length(b);
+                a.get(common).cmp(&b.get(common))
+            }
         }
     }
 }

@@ -71,6 +71,11 @@ impl JsString {
 
     /// Copies at most [`JsString::MAX_LENGTH`] characters, as Latin-1 if they fit.
     pub fn new(vm: &mut Vm, chars: Chars) -> Gc<JsString> {
+        JsString::new_inline(vm, chars)
+    }
+
+    #[inline(always)]
+    fn new_inline(vm: &mut Vm, chars: Chars) -> Gc<JsString> {
         match chars.len() {
             0 => vm.empty_string(),
             1 => JsString::from_unit(vm, chars.at(0)),
@@ -286,18 +291,20 @@ impl JsString {
         }
         let chars = self.chars(vm).slice(range);
         if chars.len() < MIN_SHARED_LENGTH as usize {
-            return JsString::new(vm, chars);
+            return JsString::new_inline(vm, chars);
         }
         let owner = if self.header.has(SLICE) { self.linked().get() } else { self.gc() };
         JsString::linking(vm, SLICE | self.header.flags.get() & TWO_BYTE, chars.len(), chars.address(), owner)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn equals(&self, vm: &mut Vm, other: &JsString) -> bool {
+        #[inline(never)]
+        fn have_same_chars(vm: &mut Vm, a: &JsString, b: &JsString) -> bool {
+            a.chars(vm) == b.chars(vm)
+        }
         std::ptr::eq(self, other)
-            || (self.length == other.length
-                && !(self.is_atom() && other.is_atom())
-                && self.chars(vm) == other.chars(vm))
+            || (self.length == other.length && !(self.is_atom() && other.is_atom()) && have_same_chars(vm, self, other))
     }
 
     /// The text, with lone surrogates replaced.
