@@ -37,6 +37,8 @@ pub mod string {
     pub const SLICE: u8 = 8;
     /// An atom that spells an array index, and so is not a property name.
     pub const INDEX: u8 = 16;
+    /// Only an owner of slices, which has room for more characters after theirs.
+    pub const BUFFER: u8 = 32;
     pub const MAX_LENGTH: u32 = (1 << 29) - 24;
     /// Shorter concatenations and substrings are copied.
     pub const MIN_SHARED_LENGTH: u32 = 13;

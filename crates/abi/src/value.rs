@@ -100,7 +100,11 @@ crate::indexed_enum! {
 impl FieldType {
     #[inline]
     pub const fn floor(self) -> u64 {
-        [SMI_TAG, DOUBLE_OFFSET, 0][self as usize]
+        match self {
+            FieldType::Smi => SMI_TAG,
+            FieldType::Number => DOUBLE_OFFSET,
+            FieldType::Any => 0,
+        }
     }
 
     #[inline]

@@ -6,6 +6,7 @@ for (const make of [(i) => i, (i) => i + 0.5, (i) => (i < 500 ? i : { valueOf: (
     if (i % 3 === 0) deque.push(make(i));
     if (i % 5 === 0) deque.shift();
     if (i % 1000 === 0) deque.unshift(make(1), make(2), make(3));
+    if (i % 700 === 699) deque.splice(0, i % 4, make(4), make(5));
   }
   console.log(
     deque.length,

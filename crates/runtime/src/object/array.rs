@@ -41,8 +41,8 @@ cell! {
 
 assert_layout!(Array { elements == layout::ELEMENTS, length == layout::LENGTH, site == layout::SITE });
 
-/// In a shorter array it is cheaper to move the elements than to keep room before them.
-const MIN_EXTENDED_AT_FRONT: usize = 64;
+/// It is cheaper to move fewer elements than this than to keep room before them.
+const MIN_RESIZED_AT_FRONT: usize = 64;
 
 /// The least kind of packed array that admits these values.
 #[inline]
@@ -406,8 +406,8 @@ impl Array {
         if kind != old_kind {
             self.widen_elements(vm, kind);
         }
-        if range.end == 0 && count > 0 && old_length >= MIN_EXTENDED_AT_FRONT {
-            self.extend_at_front(vm, count);
+        if range.start == 0 && count != range.end && old_length - range.end >= MIN_RESIZED_AT_FRONT {
+            self.resize_at_front(vm, count as isize - range.end as isize);
             return Some(contents);
         } else if old_length == 0 && length > self.store().capacity() {
             // Most arrays that are filled in one go never grow, but for the one more element of `[...array, item]`.
@@ -426,18 +426,19 @@ impl Array {
         Some(contents)
     }
 
-    /// Adds holes before the first element, in amortized constant time for each.
+    /// Adds holes before the first element, or drops the first elements, in amortized constant time for each.
     #[inline(never)]
-    fn extend_at_front(&self, vm: &mut Vm, count: usize) {
+    fn resize_at_front(&self, vm: &mut Vm, growth: isize) {
+        self.reserve_capacity(vm, 0);
         let (mut store, length) = (self.store(), self.length() as usize);
-        if store.headroom() < count {
+        if (store.headroom() as isize) < growth {
             // The room at the back is kept, or growing at each end in turn would copy every time.
-            let (room, capacity) = (1 + count + length / 2, store.capacity().min(2 * length));
+            let (room, capacity) = (1 + growth as usize + length / 2, store.capacity().min(2 * length));
             store = Store::with_room_for(vm, room + capacity).move_start(room as isize);
             store.set_kind(self.elements_kind(vm));
             store.copy_from(&mut vm.heap, 0, &self.store(), 0..length);
         }
-        self.set_store(vm, store.move_start(-(count as isize)));
-        self.length.set((length + count) as u32);
+        self.set_store(vm, store.move_start(-growth));
+        self.length.set(length.wrapping_add_signed(growth) as u32);
     }
 }

@@ -30,16 +30,16 @@ struct CopyPlan {
     moves: Box<[Move]>,
 }
 
-/// A direct-mapped table. It holds shapes and keys weakly, and is emptied by each full collection.
+/// A table with two plans to a line. It holds shapes and keys weakly, and is emptied by each full collection.
 #[derive(Default)]
 pub(crate) struct CopyPlans {
-    plans: Vec<Option<Rc<CopyPlan>>>,
+    plans: Vec<[Option<Rc<CopyPlan>>; 2]>,
     misses: u32,
 }
 
 impl CopyPlans {
-    const COUNT_LOG2: u32 = 9;
-    /// Making a plan costs as much as a copy, so two that keep evicting each other must do so seldom.
+    const COUNT_LOG2: u32 = 8;
+    /// Making a plan costs as much as a copy, so plans that keep evicting each other must do so seldom.
     const MISSES_PER_PLAN: u32 = 7;
 
     #[inline]
@@ -50,8 +50,8 @@ impl CopyPlans {
     #[inline]
     fn find(&self, target: &Object, source: &Object, excluded: &[Value]) -> Option<Rc<CopyPlan>> {
         let shapes = [target.shape_id(), source.shape_id()];
-        let plan = self.plans.get(Self::index(shapes))?.as_ref()?;
-        (plan.shapes == shapes && *plan.excluded == *excluded).then(|| plan.clone())
+        let mut plans = self.plans.get(Self::index(shapes))?.iter().flatten();
+        plans.find(|plan| plan.shapes == shapes && *plan.excluded == *excluded).cloned()
     }
 
     /// Notes that a copy without a plan took a record of the shape `target` to `result`.
@@ -60,8 +60,9 @@ impl CopyPlans {
         if self.misses == 0
             && let Some(plan) = CopyPlan::new(target, source, excluded, result)
         {
-            self.plans.resize(1 << Self::COUNT_LOG2, None);
-            self.plans[Self::index([target.id(), source.shape.id()])] = Some(Rc::new(plan));
+            self.plans.resize(1 << Self::COUNT_LOG2, [None, None]);
+            let [newer, older] = &mut self.plans[Self::index(plan.shapes)];
+            *older = newer.replace(Rc::new(plan));
         }
     }
 

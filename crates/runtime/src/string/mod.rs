@@ -3,6 +3,7 @@
 mod atoms;
 mod builder;
 mod chars;
+mod flatten;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -202,6 +203,7 @@ impl JsString {
     }
 
     /// The two halves of a rope.
+    #[inline(always)]
     pub(crate) fn halves(&self) -> Option<[Gc<JsString>; 2]> {
         self.header.has(ROPE).then(|| [self.left(), self.linked().get()])
     }
@@ -221,41 +223,6 @@ impl JsString {
             }
         }
         units
-    }
-
-    /// Makes a rope a slice of all of a new flat string.
-    #[inline(never)]
-    fn flatten(&self, vm: &mut Vm) {
-        let flat = if self.header.has(TWO_BYTE) {
-            JsString::with_units::<u16>(vm, self.len(), |units| self.write_rope(units))
-        } else {
-            JsString::with_units::<u8>(vm, self.len(), |units| self.write_rope(units))
-        };
-        self.data.set(flat.data.get());
-        self.linked().set(flat);
-        self.header.flags.set(self.header.flags.get() & !ROPE | SLICE);
-        vm.heap.write_barrier(self.gc());
-    }
-
-    /// Recursing only into the shorter half bounds the depth by the logarithm of the length.
-    fn write_rope<T: chars::Unit>(&self, mut units: &mut [T]) {
-        let mut string = self.gc();
-        while string.header.has(ROPE) {
-            let (left, right) = (string.left(), string.linked().get());
-            let (left_units, right_units) = units.split_at_mut(left.len());
-            let (shorter, shorter_units);
-            ((shorter, shorter_units), (string, units)) = if left.len() < right_units.len() {
-                ((left, left_units), (right, right_units))
-            } else {
-                ((right, right_units), (left, left_units))
-            };
-            if shorter.header.has(ROPE) {
-                shorter.write_rope(shorter_units)
-            } else {
-                shorter.flat_chars().copy_to(shorter_units)
-            }
-        }
-        string.flat_chars().copy_to(units);
     }
 
     #[inline]
