@@ -39,6 +39,8 @@ pub mod string {
     pub const INDEX: u8 = 16;
     /// Only an owner of slices, which has room for more characters after theirs.
     pub const BUFFER: u8 = 32;
+    /// Its characters are those of the atom that is equal to it, in which they follow `DATA`.
+    pub const FORWARDED: u8 = 64;
     pub const MAX_LENGTH: u32 = (1 << 29) - 24;
     /// Shorter concatenations and substrings are copied.
     pub const MIN_SHARED_LENGTH: u32 = 13;

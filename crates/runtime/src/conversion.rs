@@ -145,6 +145,13 @@ impl Value {
 
     #[inline]
     pub fn to_property_key(self, vm: &mut Vm) -> Completion<PropertyKey> {
+        match self.as_string() {
+            Some(string) => Ok(PropertyKey::from_string(vm, string)),
+            None => self.convert_to_property_key(vm),
+        }
+    }
+
+    fn convert_to_property_key(self, vm: &mut Vm) -> Completion<PropertyKey> {
         if let Some(index) = self.as_array_index() {
             return Ok(PropertyKey::index(index));
         }

@@ -50,12 +50,16 @@ impl PropertyKey {
         if position < u64::from(u32::MAX) { PropertyKey::index(position as u32) } else { spell(vm, position) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> PropertyKey {
-        if string.is_atom() && !string.header().has(INDEX) {
-            return PropertyKey(string.into());
+        #[inline(never)]
+        fn search(vm: &mut Vm, string: Gc<JsString>) -> PropertyKey {
+            string.chars(vm).as_array_index().map_or_else(|| PropertyKey(string.to_atom(vm).into()), PropertyKey::index)
         }
-        string.chars(vm).as_array_index().map_or_else(|| PropertyKey(string.to_atom(vm).into()), PropertyKey::index)
+        if let Some(atom) = string.known_atom().filter(|atom| !atom.header().has(INDEX)) {
+            return PropertyKey(atom.into());
+        }
+        search(vm, string)
     }
 
     pub fn from_chars(vm: &mut Vm, chars: Chars) -> PropertyKey {

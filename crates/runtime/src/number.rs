@@ -22,6 +22,12 @@ pub extern "C" fn modulo(a: f64, b: f64) -> f64 {
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
 pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
+    // A power of integers that a double holds exactly, such as `2 ** 32` or `10 ** digits`, needs no rounding.
+    if let (Some(base @ 1..), Some(exponent @ 0..)) = (exact_i32(base), exact_i32(exponent))
+        && let Some(exact) = i64::from(base).checked_pow(exponent as u32).filter(|&exact| exact <= 1 << 53)
+    {
+        return exact as f64;
+    }
     if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) {
         f64::NAN
     } else {

@@ -68,7 +68,10 @@ impl Object {
     fn cache_lookup(&self, vm: &mut Vm, key: PropertyKey) {
         if PropertyKey::as_private(key.raw()).is_none() {
             let plan = Plan::for_load(vm, self.as_value(), self.shape_id(), key);
-            vm.attach_megamorphic(SlotKind::LoadProperty, key.raw().bits(), plan);
+            // The keys of a dictionary would crowd out the lines that say something.
+            if plan.entry.action() != Action::Runtime {
+                vm.attach_megamorphic(SlotKind::LoadProperty, key.raw().bits(), plan);
+            }
         }
     }
 }

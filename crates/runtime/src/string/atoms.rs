@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use camshaft_abi::layout::string::{ATOM, INDEX, SLICE};
+use camshaft_abi::layout::string::{ATOM, FORWARDED, INDEX, SLICE, TWO_BYTE};
 use camshaft_heap::{Gc, Trace, Tracer};
 use hashbrown::HashTable;
 
@@ -120,16 +120,30 @@ impl JsString {
         self.hash.get()
     }
 
+    /// The atom that is equal to this string, if that takes no search.
+    #[inline(always)]
+    pub(crate) fn known_atom(&self) -> Option<Gc<JsString>> {
+        if self.is_atom() { Some(self.gc()) } else { self.forwarded() }
+    }
+
     #[inline]
     pub fn to_atom(&self, vm: &mut Vm) -> Gc<JsString> {
-        if self.is_atom() {
-            return self.gc();
-        }
+        self.known_atom().unwrap_or_else(|| self.find_atom(vm))
+    }
+
+    fn find_atom(&self, vm: &mut Vm) -> Gc<JsString> {
         let (hash, chars) = (self.hash(vm), self.flat_chars());
-        vm.atoms.find(hash, chars).unwrap_or_else(|| {
+        let Some(atom) = vm.atoms.find(hash, chars) else {
             // A name must not keep alive the whole text that it was cut from.
             let string = if self.header.has(SLICE) { JsString::copy(vm, chars) } else { self.gc() };
-            vm.add_atom(string, hash)
-        })
+            return vm.add_atom(string, hash);
+        };
+        // A key is often used again. The string's own characters stay where they are, for whatever has borrowed them.
+        if !self.header.has(SLICE) && self.header.has(TWO_BYTE) == atom.header.has(TWO_BYTE) {
+            self.data.set(atom.data.get());
+            self.header.set(FORWARDED);
+            vm.heap.write_barrier(self.gc());
+        }
+        atom
     }
 }

@@ -9,7 +9,9 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use camshaft_abi::cell::{CellType, Header, ShapeId};
-use camshaft_abi::layout::string::{self as layout, ATOM, MAX_LENGTH, MIN_SHARED_LENGTH, ROPE, SLICE, TWO_BYTE};
+use camshaft_abi::layout::string::{
+    self as layout, ATOM, FORWARDED, MAX_LENGTH, MIN_SHARED_LENGTH, ROPE, SLICE, TWO_BYTE,
+};
 use camshaft_heap::{Gc, Trace, Tracer};
 
 pub(crate) use atoms::Atoms;
@@ -45,6 +47,8 @@ impl Trace for JsString {
         }
         if self.header.has(ROPE | SLICE) {
             tracer.mark(self.linked().get());
+        } else if let Some(atom) = self.forwarded() {
+            tracer.mark(atom);
         }
     }
 }
@@ -161,6 +165,13 @@ impl JsString {
         debug_assert!(self.header.has(ROPE));
         // SAFETY: a rope keeps its left half there.
         unsafe { Gc::from_address(self.data.get()) }
+    }
+
+    /// The atom that this string was found to be equal to.
+    #[inline(always)]
+    fn forwarded(&self) -> Option<Gc<JsString>> {
+        // SAFETY: such a string has the address of an atom's characters, and an atom has those after its fields.
+        self.header.has(FORWARDED).then(|| unsafe { Gc::from_address(self.data.get() - size_of::<JsString>()) })
     }
 
     #[inline]
