@@ -10,9 +10,9 @@ pub const FUNCTION_PREFIX: &str = "generated";
 const FUNCTIONS: usize = 3;
 /// The lengths of the prelude's lists. Half of the phases sabotage nothing.
 const NUMBERS: usize = 6;
-const OBJECTS: usize = 5;
+const OBJECTS: usize = 6;
 const ARRAYS: usize = 7;
-const SABOTAGES: usize = 2 * 28;
+const SABOTAGES: usize = 2 * 40;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -25,13 +25,15 @@ struct Generator {
     state: u64,
     /// The functions so far. The last is being written, and the others may be called.
     functions: Vec<Kind>,
+    /// Whether the last is a method, with `super` and private names.
+    is_method: bool,
     loops: usize,
     /// How much deeper blocks may nest.
     depth: usize,
 }
 
 pub fn program(seed: u64) -> String {
-    let mut generator = Generator { state: seed, functions: Vec::new(), loops: 0, depth: 0 };
+    let mut generator = Generator { state: seed, functions: Vec::new(), is_method: false, loops: 0, depth: 0 };
     let mut source = String::from(include_str!("prelude.js"));
     (0..FUNCTIONS).for_each(|index| source += &generator.function(index));
     for (round, calls) in [70, 15, 60, 15].into_iter().enumerate() {
@@ -59,14 +61,24 @@ impl Generator {
             if self.below(5) > 0 { Kind::Plain } else { self.pick(&[Kind::Generator, Kind::Generator, Kind::Async]) };
         self.functions.push(kind);
         self.depth = index;
-        let keyword = ["function", "function*", "async function"][kind as usize];
+        self.is_method = self.below(4) == 0;
+        let name = format!("{FUNCTION_PREFIX}{index}");
+        let (opening, closing) = if self.is_method {
+            let (heritage, keyword) = (self.pick(HERITAGES), ["", "*", "async "][kind as usize]);
+            (
+                format!("var {name} = hosted(class Host extends {heritage} {{ {MEMBERS} {keyword}{name}"),
+                format!("}} }}, '{name}');"),
+            )
+        } else {
+            (format!("{} {name}", ["function", "function*", "async function"][kind as usize]), "}".into())
+        };
         let strictness = self.pick(&["", " 'use strict';"]);
         let object = self.pick(&["o", "new P(a, 1)", "{ x: a, y: b }", "new S(b, 0.5)"]);
         let array = self.pick(&["r", "[a, b]", "[1, 2]", "[0.5, a * 1]"]);
         let body = self.fill("¶return #;", 2);
         format!(
-            "{keyword} {FUNCTION_PREFIX}{index}(a, b, o, r) {{{strictness}\n\
-             var u = 1, v = a, w = 0.5, t, p = {object}, q = {array}; let captured = b;{body}\n}}\n"
+            "{opening}(a, b, o, r) {{{strictness}\n\
+             var u = 1, v = a, w = 0.5, t, p = {object}, q = {array}; let captured = b;{body}\n{closing}\n"
         )
     }
 
@@ -84,6 +96,7 @@ impl Generator {
     fn fill(&mut self, template: &str, depth: usize) -> String {
         let piece = |character| match character {
             '#' => self.expression(depth),
+            '♯' => "#".into(),
             '@' => self.index(),
             '$' => self.pick(VARIABLES).into(),
             // No string that is kept is long, or loops would double it without end.
@@ -119,7 +132,7 @@ impl Generator {
             let callee = self.below(callable);
             return self.caller_of(callee) + &self.fill("(#, #, o, r)", depth);
         }
-        let family = self.pick(EXPRESSIONS);
+        let family = if self.is_method && self.below(4) == 0 { METHOD_EXPRESSIONS } else { self.pick(EXPRESSIONS) };
         let template = self.pick(family);
         format!("({})", self.fill(template, depth))
     }
@@ -129,6 +142,7 @@ impl Generator {
             (0..3, Some(Kind::Generator)) => "v = yield #;",
             (0..3, Some(Kind::Async)) => "v = await §;",
             (3, _) if self.loops > 0 => self.pick(LOOP_EXITS),
+            (4 | 5, _) if self.is_method => self.pick(METHOD_STATEMENTS),
             (choice @ 8.., _) if self.depth > 0 => return self.compound(choice >= 11),
             _ => self.pick(STATEMENTS),
         };

@@ -17,8 +17,8 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
   console.log(output);
 });"#;
 
-/// Older ones lack syntax that the programs use.
-const LEAST_VERSION: u32 = 18;
+/// Older ones lack syntax and methods that the programs use.
+const LEAST_VERSION: u32 = 21;
 
 pub struct Node(Child);
 

@@ -24,8 +24,22 @@ S.prototype.initialize = function (x, y) { this.x = x; this.y = y; };
 class A { #p; y = 1; constructor(x) { this.#p = this.x = x; } #half() { return this.#p / 2; } m(k) { return this.#half() - k; } get z() { return this.#p; } set z(v) { this.#p = v; } static has(o) { return #p in Object(o); } }
 class B extends A { m(k) { return super.m(k) * 2; } get w() { return super.z; } }
 class C extends B { #q = 0.5; constructor(...all) { super(...all); this.y = this.#q; } }
+var mix = Base => class extends Base { m(k) { return super.m(k) - 1; } get z() { return super.z; } set z(v) { super.z = v; } static make(x) { return new this(x); } };
+class D extends mix(A) { #r = 2; static #made = 0; get #s() { return this.#r; } set #s(v) { this.#r = v - 1; } swap(v) { var old = this.#s; this.#s = v; return old; } static peek(o) { return o.#s; } static owns(o) { return #s in o; } static make(x) { D.#made++; return super.make(x); } }
+class E extends mix(mix(P)) { constructor(x, y) { var start = () => super(x, y); if (x !== 7) start(); if (x === 100) start(); } }
+class Stamp extends function (o) { return o; } { #mark = 1; static read(o) { return #mark in o ? o.#mark++ : 0; } }
+var heir = { __proto__: new P(4, 5), x: 1, m(k) { return super.m(k) - super.shared; }, get w() { return super.z; } };
+var shapes = [new P(1, 2), new Q(0.5), new B(2), heir];
 var K = { c: 5, inner: { d: 1.5 }, f: function (a, b) { return a < b; }, get own() { return this.c; } };
 var bound = K.f.bind(K), partial = function (a, b) { return this.c - a * b; }.bind(K, 2);
+var boundTwice = sum.bind(null, 1).bind(K, 0.5), boundRest = rest.bind(null, 1, 2), BoundP = P.bind(null, 6), boundMax = Math.max.bind(null, 2);
+function lead(...all) { return rest(1, ...all); }
+function build(Class, ...all) { return new Class(2, ...all); }
+function alias(x, y) { arguments[0] = y; y = 2; return x - arguments[1]; }
+function nth(i) { "use strict"; return arguments[i]; }
+function attempt(x) { var box = { x: x }; try { box.x = check(x) - 1; return box.x; } catch (e) { return box.x; } finally { g1 = box.x; } }
+function ring(x, y) { var first = { x: x, next: null }; first.next = { x: y, next: first }; return first; }
+function* steps(x) { try { yield x; yield tick(); } finally { l0 = x; } }
 function forward() { return K.f.apply(K, arguments); }
 function rest(first, ...others) { return others.length ? others[others.length - 1] : first; }
 function relay(...all) { return K.f(...all); }
@@ -39,12 +53,14 @@ function range(n) { var i = 0; return { [Symbol.iterator]() { return this; }, ne
 var module = (function () { var once, count = 0; once = 4; return { read() { return once + count; }, bump() { return count = (count + 1) & 7; }, reset(v) { once = v; } }; })();
 var ta = [new Int32Array(8), new Float64Array(8), new Uint8Array(8), new Uint32Array(8), new Float32Array(8), new Uint8ClampedArray(8), new Int16Array(8)];
 var i32 = ta[0], f64 = ta[1], u32 = ta[3], view = new DataView(new Uint8Array([1, 2, 3, 4, 200, 6, 7, 8, 9, 10, 11, 12]).buffer);
+var buffer = new ArrayBuffer(16, { maxByteLength: 32 }), elastic = new DataView(buffer), tracking = new Int16Array(buffer);
 var map = new Map([[1, 2], ["abc", 0.5], [2.5, K], [K, 1], [NaN, 3]]), set = new Set([0, 3, "1"]);
 var numbers = [[0, 1, 2, 3, 5, 7, 100], [0.5, 1, -2.25, 3, 1e3], [0, -1, 1, -7, 2147483647, -2147483648, 1073741824], [-0, NaN, Infinity, -Infinity, 4294967295, 1e21, -0.5, 2.5, 0, 3], [1, 2, undefined, null, true, false], ["1", "", "abc", 2, "a long string of text", "\u1234x", { valueOf: tick }]];
 var objects = [
   [v => new P(v, 1)],
   [v => new P(v, 1), v => new Q(v)],
   [v => new A(v), v => new B(v), v => new C(v)],
+  [v => new D(v), v => new E(1, v), v => new B(v), v => ({ __proto__: heir, y: v })],
   [v => ({ x: v, y: 2, m: Math.abs }), v => new R(v), v => new P(1, v)],
   [v => ({ y: 1, x: v, m: tick }), v => new Q(v), v => new R(v), v => Object.freeze(new P(v, v)), v => Object.create(new P(v, 0)), v => { var o = new P(v, 1); o.a = o.b = o.c = 1; delete o.a; return o; }, v => "text", v => 5, v => new Proxy(new P(v, 1), {})],
 ];
@@ -86,7 +102,20 @@ var sabotages = [
   () => { map.delete(1); map.set(0, 7); set.clear(); },
   () => { view = new DataView(new ArrayBuffer(6)); },
   () => { Object.defineProperty(K, "own", { get: tick }); },
+  () => { Object.setPrototypeOf(Object.getPrototypeOf(D.prototype), P.prototype); },
+  () => { Object.setPrototypeOf(Object.getPrototypeOf(D), R); },
+  () => { Object.setPrototypeOf(heir, R.prototype); },
+  () => { Object.defineProperty(A.prototype, "z", { get: tick, set: note }); },
+  () => { Object.defineProperty(D.prototype, "m", { get() { tick(); return isSmall; } }); },
+  () => { shapes[0].m = isSmall; shapes[1] = new D(3); },
+  () => { Function.prototype.apply = function (self, all) { return all.length; }; },
+  () => { Object.getPrototypeOf([].values()).next = () => ({ done: true }); },
+  () => { Object.prototype.hasOwnProperty = isSmall; },
+  () => { P.prototype.extra = 1; },
+  () => { buffer.resize(6); },
+  () => { buffer.transfer(); },
 ];
+function hosted(Host, name) { var host = new Host(2, 3); return host[name].bind(host); }
 function phase(f, calls, n, o, a, s) {
   for (var i = 0; i < calls; i++) {
     var pool = numbers[n], x = pool[i % pool.length], y = pool[(i * 3 + (i >> 3)) % pool.length];

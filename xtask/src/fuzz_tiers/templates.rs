@@ -1,5 +1,6 @@
 //! What programs are made of. In a template `#` is an expression, `@` an index, `$` a variable, `§` an expression whose
 //! value is fit to keep, and `¶` the lines of a block. `p` and `q` are an object and an array that start out local.
+//! `♯` is the `#` of a private name.
 
 pub const VARIABLES: &[&str] = &["a", "b", "u", "v", "w", "captured"];
 pub const CONSTANTS: &[&str] =
@@ -92,6 +93,29 @@ const OBJECTS: &[&str] = &[
     "({ inner: { d: # }, c: # }).inner.d",
     "({ ['k' + (@ & 1)]: # }).k0",
 ];
+const CLASSES: &[&str] = &[
+    "new D(#).m(#)",
+    "new D(#).swap(#)",
+    "new D(#).z",
+    "D.make(#).x",
+    "D.peek(o)",
+    "D.owns(Object(o))",
+    "D.owns(p)",
+    "new E(#, #).m(#)",
+    "new E(1, #).z",
+    "Stamp.read(p)",
+    "Stamp.read(new Stamp({ x: # }))",
+    "heir.m(#)",
+    "heir.w",
+    "shapes[@ & 3].m(#)",
+    "shapes[@ & 1].m(tick() - #)",
+    "shapes[@ & 3].z",
+    "(# ? p : o).m(#)",
+    "o.m(o.x = §)",
+    "o.m((o = p, #))",
+    "p.m((p = new Q(#), #))",
+    "o.m?.(note(#))",
+];
 const ELEMENTS: &[&str] = &[
     "r[@]",
     "r[@]",
@@ -117,6 +141,9 @@ const ELEMENTS: &[&str] = &[
     "view.getInt32(@, # < #)",
     "view.getFloat32(@ & 3)",
     "view.getFloat64(@, true)",
+    "elastic.getInt16(@)",
+    "tracking[@]",
+    "tracking.length",
 ];
 const BUILT_INS: &[&str] = &[
     "Math.floor(#)",
@@ -142,6 +169,11 @@ const BUILT_INS: &[&str] = &[
     "Number.isNaN(#)",
     "isNaN(#)",
     "Object.is(#, #)",
+    "Object.hasOwn(p, 'x')",
+    "q.hasOwnProperty(@)",
+    "q.values().next().value",
+    "map.keys().next().value",
+    "steps(#).next().value",
 ];
 const CALLS: &[&str] = &[
     "tick()",
@@ -164,7 +196,36 @@ const CALLS: &[&str] = &[
     "Math.max(1, ...pair(#, #))",
     "check(#)",
     "counter(#)()",
+    "attempt(#)",
+    "ring(#, #).next.next.x",
     "(# ? Math.abs : isSmall)(#)",
+];
+const ARGUMENTS: &[&str] = &[
+    "rest(#, ...q)",
+    "rest(#, #, ...pair(#, #))",
+    "sum(#, ...r)",
+    "sum(...q, #)",
+    "sum(#, ...steps(#))",
+    "lead()",
+    "lead(#, #)",
+    "o.m(#, ...q)",
+    "new P(...q).y",
+    "new C(#, ...q).x",
+    "build(P, #).y",
+    "build(# ? S : C, #, #).x",
+    "sum.apply(null, q)",
+    "Reflect.apply(rest, null, [#, #])",
+    "boundTwice(#)",
+    "boundTwice(#, ...q)",
+    "boundRest()",
+    "boundRest.call(o, #)",
+    "boundMax(#)",
+    "new BoundP(#).y",
+    "rest.bind(null, #, #)(#)",
+    "o.m.bind(o, #)()",
+    "P.bind(null, #).length",
+    "alias(#, #)",
+    "nth(@, #, #)",
 ];
 const CALLBACKS: &[&str] = &[
     "r.reduce((s, x) => s - x * #, 0)",
@@ -186,13 +247,40 @@ pub const EXPRESSIONS: &[&[&str]] = &[
     LOGIC,
     OBJECTS,
     OBJECTS,
+    CLASSES,
     ELEMENTS,
     ELEMENTS,
     BUILT_INS,
     CALLS,
     CALLS,
+    ARGUMENTS,
     CALLBACKS,
 ];
+
+/// The members of a class whose method is a generated function, and what only such a method can say.
+pub const MEMBERS: &str = "#n = 1; #f = 0.5; get #g() { return this.#n; } set #g(v) { this.#f = v; } #h(k) { return this.#f - k; } \
+                           static #all = 0;";
+pub const HERITAGES: &[&str] = &["D", "B", "mix(P)", "mix(D)"];
+pub const METHOD_EXPRESSIONS: &[&str] = &[
+    "super.m(#)",
+    "super.m(...q)",
+    "super.z",
+    "super.shared",
+    "super[# ? 'z' : 'shared']",
+    "(() => super.m(#))()",
+    "this.m(#)",
+    "this.♯n",
+    "this.♯f",
+    "this.♯g",
+    "this.♯h(#)",
+    "this.♯n++",
+    "Host.♯all++",
+    "♯n in p",
+    "♯h in (# ? this : q)",
+    "(# === 3 ? p : this).♯g",
+];
+pub const METHOD_STATEMENTS: &[&str] =
+    &["super.z = §;", "super.y = §;", "this.♯n = §;", "this.♯g = §;", "this.♯f -= #;", "this.♯g ??= §;"];
 
 pub const STATEMENTS: &[&str] = &[
     "$ = # - #;",
@@ -224,6 +312,15 @@ pub const STATEMENTS: &[&str] = &[
     "p = new P(§, p.x);",
     "p = either(§, §);",
     "q = pair(q[1], §);",
+    "p = ring(§, p.x);",
+    "p = p.next ?? p;",
+    "p = new D(§);",
+    "p.z = §;",
+    "if (# === 1) delete p.y;",
+    "if (# === 5) new Stamp(p);",
+    "if (q.push && q.length < 20) q.push(§, #);",
+    "elastic.setInt16(@, #);",
+    "tracking[@] = #;",
     "if (# === 3) kept = p;",
     "if (# === 7) kept = q;",
     "if (# === 2) throw #;",
@@ -251,10 +348,11 @@ pub const BLOCKS: &[&str] = &[
     "if (#) {¶} else {¶}",
     "if (#) {¶} else {¶}",
     "if (#) {¶}",
+    "try { try { check(#);¶} finally { p.x = §; } } catch (e) { note(p.x); }",
     "switch (#) { case 0: case 1: u = 2; case 2:¶case 3: break; case 5: v = 0; default:¶}",
     "switch (typeof #) { case 'number':¶break; case 'string':¶}",
 ];
-/// `ℹ` is the loop's own counter, which is an integer.
+/// `ℹ` is the loop's own counter, which is a small integer: a store at a huge index would make later loops endless.
 pub const LOOPS: &[&str] = &[
     "for (let ℹ = 0; ℹ < 3; ℹ++) {¶}",
     "for (let ℹ = 0; ℹ < (a & 3); ℹ++) {¶}",
@@ -266,5 +364,10 @@ pub const LOOPS: &[&str] = &[
     "for (const ℹ of range(3)) {¶}",
     "for (const ℹ of new Set([1, 0])) {¶}",
     "for (const key in o) { let ℹ = note(key).length; u = o[key];¶}",
+    "for (const key in (t = { x: 1, y: 2, k: 3 })) { let ℹ = note(key).length; if (u === 1) delete t?.y;¶}",
+    "for (const ℹ of steps(2)) {¶}",
+    "for (const [ℹ, x] of new Map([[1, a], [0, b]])) { v = x;¶}",
+    "for (let eℹ = 2147483645; eℹ <= 2147483647; eℹ++) { let ℹ = eℹ - 2147483645; u = eℹ + 1;¶}",
+    "for (let eℹ = -2147483647; eℹ >= -2147483648; eℹ--) { let ℹ = eℹ & 3; u = eℹ - 1;¶}",
     "for (const [ℹ, x] of [1.5, 2].entries()) { w = x;¶}",
 ];
