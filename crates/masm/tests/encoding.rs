@@ -96,6 +96,13 @@ fn every_pair_of_registers() {
         let (x, y) = (Fpr::from_index(a.index()), Fpr::from_index(b.index()));
         check(&format!("divsd xmm{},xmm{}", a.index(), b.index()), |m| m.fop(FloatOp::Div, x, x, y));
         check(&format!("movq {},xmm{}", name(a, 8), b.index()), |m| m.float_to_bits(a, y));
+        let (from, to) = (b.index(), a.index());
+        check(&format!("movq xmm{to},{}; cvtss2sd xmm{to},xmm{to}", name(b, 8)), |m| m.single_bits_to_float(x, b));
+        let copy = if from == 15 { String::new() } else { format!("movaps xmm15,xmm{from}; ") };
+        check(&format!("{copy}cvtsd2ss xmm15,xmm15; movq {},xmm15", name(a, 8)), |m| m.float_to_single_bits(a, y));
+        for (width, bytes) in [(W32, 4), (W64, 8)].into_iter().filter(|_| a != b) {
+            check(&format!("mov {0},{1}; bswap {0}", name(a, bytes), name(b, bytes)), |m| m.byte_swap(width, a, b));
+        }
     }
 }
 

@@ -157,6 +157,7 @@ fn arithmetic() {
         check(|m, _| m.mov(w, dst, b), |s| s.with(w, dst, s.get(b)));
         check(|m, _| m.neg(w, dst, a), |s| s.with(w, dst, s.get(a).wrapping_neg()));
         check(|m, _| m.not(w, dst, a), |s| s.with(w, dst, !s.get(a)));
+        check(|m, _| m.byte_swap(w, dst, a), |s| s.with(w, dst, s.get(a).swap_bytes() >> (64 - w.bits())));
         check(|m, _| m.count_leading_zeros32(dst, a), |s| s.with(w, dst, (s.get(a) as u32).leading_zeros().into()));
     });
 }
@@ -302,6 +303,12 @@ fn floats() {
         check(|m, _| m.fconst(dst, FLOATS[a]), |s| s.with_float(d, FLOATS[a]));
         check(|m, _| m.fstore32(MEMORY, x), |s| s.with_memory(Size::U32, (s.float(a) as f32).to_bits().into()));
         check(|m, _| m.fload32(dst, MEMORY), |s| s.with_float(d, f32::from_bits(s.memory as u32).into()));
+        check(|m, _| m.single_bits_to_float(dst, int), |s| s.with_float(d, f32::from_bits(s.get(int) as u32).into()));
+        let low_half = |m: &mut Masm, _| {
+            m.float_to_single_bits(int, x);
+            m.extend(Size::U32, int, int);
+        };
+        check(low_half, |s| s.with(W32, int, (s.float(a) as f32).to_bits().into()));
     }
 }
 
