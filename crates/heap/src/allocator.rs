@@ -48,7 +48,7 @@ pub(crate) struct Blocks {
     pub(crate) pages: Pages,
     classes: [SizeClass; CLASS_COUNT],
     /// Blocks allocated in since the last collection.
-    young: Vec<Block>,
+    pub(crate) young: Vec<Block>,
     full: Vec<Block>,
 }
 
@@ -91,11 +91,11 @@ impl Blocks {
         self.young.iter().for_each(|block| block.clear_marks());
     }
 
-    /// Sorts the young blocks by what survived in them. Returns the bytes that that adds to the old generation, or
-    /// after a full collection all that it has.
-    pub(crate) fn sweep(&mut self, generation: Generation) -> usize {
+    /// Sorts the young blocks by what survived in them. Returns the bytes that have survived, in a minor collection
+    /// for the first time, and the bytes between them that will not be reused before a full one.
+    pub(crate) fn sweep(&mut self, generation: Generation) -> (usize, usize) {
         self.classes.iter_mut().for_each(|class| class.current = None);
-        let mut total = 0;
+        let (mut total, mut gaps) = (0, 0);
         for block in self.young.drain(..) {
             let (before, live) = block.rewind();
             total += if generation == Generation::Full { live } else { live - before };
@@ -105,13 +105,13 @@ impl Blocks {
                 self.full.push(block);
             } else if generation == Generation::Minor && block.is_shredded(live) {
                 // Its gaps count as old, which brings on the full collection that will reuse them.
-                total += BLOCK_PAYLOAD - live;
+                gaps += BLOCK_PAYLOAD - live;
                 self.full.push(block);
             } else {
                 self.classes[class_of(block.cell_size())].reusable.push(block);
             }
         }
-        total
+        (total, gaps)
     }
 }
 

@@ -144,6 +144,12 @@ impl Block {
         (offset < self.header().frontier.get() as usize || self.is_marked(offset)).then_some(self.start() + offset)
     }
 
+    /// The address of each cell that has been handed out since the last collection.
+    pub fn young_cells(self) -> impl Iterator<Item = usize> {
+        let handed_out = (FIRST_CELL..self.header().frontier.get() as usize).step_by(self.cell_size());
+        handed_out.filter(move |&offset| !self.is_marked(offset)).map(move |offset| self.start() + offset)
+    }
+
     /// The address of every cell, marked or not.
     pub fn cells(self) -> impl Iterator<Item = usize> {
         (0..BLOCK_PAYLOAD / self.cell_size()).map(move |index| self.start() + FIRST_CELL + index * self.cell_size())

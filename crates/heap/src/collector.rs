@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 
-use camshaft_abi::cell::Header;
+use camshaft_abi::cell::{CellType, GcState, Header};
 
 use crate::allocator::pointer_to;
 use crate::barrier::SLOT_BIT;
@@ -66,6 +66,9 @@ impl Heap {
                 self.first_young_finalizable = 0;
             }
             Generation::Minor => {
+                if self.policy.pretenures() {
+                    self.promote_young_blocks(&mut tracer);
+                }
                 self.mark_remembered(&mut tracer);
                 self.tenured.iter().for_each(|&cell| tracer.mark_pointer(cell));
             }
@@ -74,6 +77,28 @@ impl Heap {
         self.tenured.clear();
         roots.into_iter().for_each(|cell| tracer.mark(cell));
         Collection { tracer }
+    }
+
+    /// Makes every young cell old. Then no old cell can point to a young one, so there is no need to look.
+    fn promote_young_blocks(&self, tracer: &mut Tracer) {
+        // Tracing these reports the memory that they own.
+        self.finalizable[self.first_young_finalizable..].iter().for_each(|&cell| tracer.mark_pointer(cell));
+        self.large.young.iter().for_each(|&cell| tracer.mark_pointer(cell));
+        for &block in &self.blocks.young {
+            for address in block.young_cells() {
+                // SAFETY: the cell has been handed out, so it is either zeroed or initialized.
+                let cell = unsafe { Gc::<Header>::from_address(address) };
+                match cell.cell_type {
+                    CellType::Free => {}
+                    // It has a second header, which tracing finds.
+                    CellType::TrimmedStore => tracer.mark(cell),
+                    _ => {
+                        block.mark(address, false);
+                        cell.gc.set(GcState::Old);
+                    }
+                }
+            }
+        }
     }
 
     fn mark_remembered(&self, tracer: &mut Tracer) {
@@ -107,8 +132,8 @@ impl Heap {
         self.work_list = tracer.work_list;
         self.work_list.shrink_to(KEPT_WORK_LIST);
 
-        let in_blocks = self.blocks.sweep(generation);
-        self.policy.collected(generation, in_blocks + self.large.sweep() + outside_bytes);
+        let (in_blocks, gaps) = self.blocks.sweep(generation);
+        self.policy.collected(generation, in_blocks + self.large.sweep() + outside_bytes, gaps);
         if generation == Generation::Full {
             self.blocks.pages.trim(2 * self.policy.headroom());
         }

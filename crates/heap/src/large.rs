@@ -38,7 +38,7 @@ fn layout(size: usize) -> Option<Layout> {
 #[derive(Default)]
 pub struct LargeCells {
     all: BTreeSet<CellPointer>,
-    young: Vec<CellPointer>,
+    pub young: Vec<CellPointer>,
 }
 
 impl LargeCells {

@@ -25,6 +25,9 @@ const MIN_OLD_LIMIT: usize = 16 << 20;
 /// Old cells can die without anything new becoming old. So a full collection also comes once the program has allocated
 /// this many times the old generation, a figure that doubles each time that it finds little.
 const MIN_PATIENCE: usize = 8;
+/// While nearly all that is allocated survives, tracing it finds out nothing. So minor collections then promote the whole
+/// nursery unseen, at most this many in a row before one looks again.
+const MAX_PRETENURED: u8 = 4;
 /// Under an interval, one collection in this many is full.
 const STRESS_FULL_PERIOD: u64 = 32;
 
@@ -37,6 +40,9 @@ pub(crate) struct Policy {
     /// What has been allocated since the last full collection.
     turnover: usize,
     patience: usize,
+    /// How many minor collections will not look, and how many did not the last time.
+    pretenured: u8,
+    last_pretenured: u8,
     allocations: u32,
     collections: u64,
 }
@@ -52,6 +58,8 @@ impl Policy {
             old_limit,
             turnover: 0,
             patience: MIN_PATIENCE,
+            pretenured: 0,
+            last_pretenured: 0,
             allocations: 0,
             collections: 0,
         }
@@ -71,6 +79,10 @@ impl Policy {
         self.young_bytes += bytes;
     }
 
+    pub(crate) fn pretenures(&self) -> bool {
+        self.pretenured > 0
+    }
+
     fn is_stale(&self) -> bool {
         self.old_bytes > MIN_OLD_LIMIT && self.turnover / self.patience > self.old_bytes
     }
@@ -80,10 +92,19 @@ impl Policy {
         self.nursery + self.old_limit.saturating_sub(self.old_bytes)
     }
 
-    /// `survived` is what became old in a minor collection, or all that is left after a full one.
-    pub(crate) fn collected(&mut self, generation: Generation, survived: usize) {
+    /// `survived` is what became old in a minor collection, or all that is left after a full one. `gaps` count
+    /// as old too.
+    pub(crate) fn collected(&mut self, generation: Generation, survived: usize, gaps: usize) {
         match generation {
             Generation::Minor => {
+                if self.pretenures() {
+                    self.pretenured -= 1;
+                } else {
+                    let is_lasting = survived > self.young_bytes / 4 * 3;
+                    self.pretenured = if is_lasting { (2 * self.last_pretenured).clamp(1, MAX_PRETENURED) } else { 0 };
+                    self.last_pretenured = self.pretenured;
+                }
+                let survived = survived + gaps;
                 self.old_bytes += survived;
                 self.turnover = self.turnover.saturating_add(self.young_bytes);
                 if survived > self.nursery / 16 {

@@ -107,7 +107,7 @@ impl Value {
 impl Object {
     /// The store of an array or an arguments object, if its first `count` elements are just what that holds.
     #[inline]
-    fn first_elements(&self, vm: &Vm, count: usize) -> Option<Gc<Store>> {
+    pub fn first_elements(&self, vm: &Vm, count: usize) -> Option<Gc<Store>> {
         let ElementsKind::Dense { holey, .. } = self.elements_kind(vm) else { return None };
         let store = self.elements(vm);
         let is_whole = count <= self.dense_length(vm) && (!holey || store.iter(0..count).all(|each| each.is_some()));

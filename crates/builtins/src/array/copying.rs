@@ -79,6 +79,11 @@ pub fn copy_range(vm: &mut Vm, array: ArrayLike, range: Range<u64>) -> Completio
     if let (None, Some((source, _))) = (species, array.dense(vm)) {
         return Ok(source.slice_dense(vm, in_memory(range)).into());
     }
+    if let (None, Some(store)) = (species, array.object.first_elements(vm, range.end as usize)) {
+        let mut values = List::with_capacity(vm, (range.end - range.start) as usize);
+        store.iter(in_memory(range)).flatten().for_each(|value| values.push(vm, value));
+        return Ok(Array::from_list(vm, values).into());
+    }
     let result = ArrayLike::construct(vm, species, range.end - range.start)?;
     result.define_from(vm, 0, array, range)?;
     result.set_length(vm, result.length)?;

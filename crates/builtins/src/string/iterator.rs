@@ -40,7 +40,10 @@ impl StringIterator {
         let start = self.position.get();
         code_point_at(self.string.chars(vm), start).map(|code_point| {
             self.position.set(start + width(code_point));
-            self.string.substring(vm, start..self.position.get()).into()
+            match u16::try_from(code_point) {
+                Ok(unit) => JsString::from_unit(vm, unit).into(),
+                Err(_) => self.string.substring(vm, start..start + 2).into(),
+            }
         })
     }
 }

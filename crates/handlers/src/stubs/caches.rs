@@ -3,12 +3,12 @@
 //! Each has its slow path's signature, leaves those arguments intact, and on a miss jumps to that slow path.
 
 use camshaft_abi::cache::{Action, Entry, MORE, MORE_ENTRIES, MegamorphicLine, ONLY_NAME, flags};
-use camshaft_abi::calls::RuntimeCall;
+use camshaft_abi::calls::{RuntimeCall, Stub};
 use camshaft_abi::cell::{CellType, Header, ShapeId, TypedKind};
 use camshaft_abi::context;
 use camshaft_abi::feedback::instance_of;
 use camshaft_abi::frame::{MIN_ARGUMENT_SLOTS, Marker, argument_word, outgoing_size};
-use camshaft_abi::layout::{accessor, enumerator, function, object, property_cell, store, string};
+use camshaft_abi::layout::{accessor, array, enumerator, function, object, property_cell, store, string};
 use camshaft_abi::value::{FALSE, NULL, TRUE, UNDEFINED};
 use camshaft_bytecode::Opcode;
 use camshaft_masm::regs::{ARGS, RETURN, SCRATCH, SP};
@@ -269,6 +269,18 @@ fn store_and_return(asm: &mut Assembler, cell: Gpr, slot: Mem, value: Gpr, is_el
     asm.remember(cell, is_element.then_some(slot), value, done);
 }
 
+/// Tries to grow an array whose store is full, if the entry appends and so does this access.
+fn make_room_to_append(asm: &mut Assembler, elements: Gpr, access: ElementAccess) {
+    let ready = asm.label();
+    asm.branch(Cond::Ne, W32, access.index, at(access.object, array::LENGTH), ready);
+    asm.load_word(elements, at(access.object, array::ELEMENTS));
+    asm.branch(Cond::Below, W32, access.index, at(elements, Header::LENGTH), ready);
+    asm.require(access, flags::OUT_OF_BOUNDS);
+    asm.mov(W64, SCRATCH, access.object);
+    asm.call_stub(Stub::GrowElements);
+    asm.bind(ready);
+}
+
 pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
     use Action::*;
     fronting(asm, context::slow_path(opcode), |asm, [receiver, key, value, site], miss| {
@@ -330,6 +342,7 @@ pub(super) fn set(asm: &mut Assembler, opcode: Opcode) {
             let slot = if action == ObjectElement {
                 object_element(asm, elements, access, miss)
             } else {
+                make_room_to_append(asm, elements, access);
                 asm.writable_array_element(elements, access)
             };
             if action == DoubleElement {

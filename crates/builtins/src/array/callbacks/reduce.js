@@ -1,10 +1,11 @@
 // https://tc39.es/ecma262/#sec-array.prototype.reduce
 "use strict";
 ({
-  reduce(callback, total = void 0) {
+  reduce(callback, initial = void 0) {
     const object = %ToObject(this);
     const length = toLength(object.length);
     if (typeof callback !== "function") throwNotCallable(callback);
+    let total = initial;
     let hasTotal = arguments.length > 1;
     for (let index = 0; index < length; index++) {
       if (!(index in object)) continue;
