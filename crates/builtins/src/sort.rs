@@ -132,6 +132,8 @@ pub fn sort_values(vm: &mut Vm, values: &[Value], comparator: Option<Gc<Object>>
 /// Whether a comparison function puts the first of a pair before the second.
 #[inline(always)]
 pub fn is_ordered_by(vm: &mut Vm, comparator: Gc<Object>, pair: [Value; 2]) -> Completion<bool> {
+    // A native function has no poll of its own.
+    vm.poll_interrupt()?;
     let order = comparator.call(vm, Value::UNDEFINED, &pair)?;
     order.as_smi().map_or_else(|| Ok(order.to_number(vm)? < 0.0), |order| Ok(order < 0))
 }
@@ -153,6 +155,7 @@ fn prefix(chars: Chars) -> u64 {
 fn sort_as_text(vm: &mut Vm, items: &mut Vec<Value>) -> Completion<()> {
     let (mut texts, mut keys) = (List::with_capacity(vm, items.len()), Vec::with_capacity(items.len()));
     for (position, item) in items.iter().enumerate() {
+        vm.poll_interrupt()?;
         let text = item.to_string(vm)?;
         texts.push(vm, text);
         keys.push((prefix(text.chars(vm)), position));

@@ -1,4 +1,4 @@
-//! What the library keeps for each runtime.
+//! What the library keeps for each runtime. All its realms share this.
 
 use std::rc::Rc;
 
@@ -14,7 +14,6 @@ use crate::regexp::LastMatch;
 #[derive(Default)]
 pub struct State {
     pub protectors: Verdicts,
-    shapes: [Option<Gc<Shape>>; CachedShape::COUNT],
     /// The arrays that are being joined, outermost first.
     pub joining: Vec<Gc<Object>>,
     pub json_predictions: Option<Rc<Predictions>>,
@@ -32,7 +31,6 @@ impl LibraryState for State {}
 impl Trace for State {
     fn trace(&self, tracer: &mut Tracer) {
         let State {
-            shapes,
             joining,
             json_predictions,
             last_match,
@@ -42,35 +40,10 @@ impl Trace for State {
             is_preparing_stack: _,
             zone: _,
         } = self;
-        shapes.trace(tracer);
         joining.trace(tracer);
         json_predictions.iter().for_each(|predictions| predictions.trace(tracer));
         last_match.trace(tracer);
         symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
-    }
-}
-
-/// The shapes of the objects that built-ins return with their properties in place.
-#[derive(Clone, Copy)]
-pub enum CachedShape {
-    Match,
-}
-
-impl CachedShape {
-    const COUNT: usize = CachedShape::Match as usize + 1;
-
-    #[inline]
-    pub fn get(self, vm: &mut Vm) -> Gc<Shape> {
-        vm.state::<State>().shapes[self as usize].unwrap_or_else(|| self.make(vm))
-    }
-
-    #[cold]
-    fn make(self, vm: &mut Vm) -> Gc<Shape> {
-        let names = vm.names;
-        let shape = match self {
-            CachedShape::Match => Array::shape_with(vm, &[names.index, names.input, names.groups]),
-        };
-        *vm.state::<State>().shapes[self as usize].insert(shape)
     }
 }
 

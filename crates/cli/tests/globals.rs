@@ -136,6 +136,17 @@ fn gc_collects_on_request() {
 }
 
 #[test]
+fn built_ins_make_their_results_in_their_own_realm() {
+    prints(
+        r#"const check = `[/a/.exec('a'), /a/d.exec('a').indices, 'a'.match(/a/g), 'a'.split(''), [...new Map([[1, 2]])][0],
+               JSON.parse('{"a":1}'), Object.assign({}, { a: 1 }), Promise.withResolvers(), [].keys().next(),
+               Object.getOwnPropertyDescriptor(Error(), 'stack').get].findIndex(made => !(made instanceof Object))`;
+           print([0, Realm.create(), 0].map(realm => Realm.eval(realm, check)))"#,
+        "-1,-1,-1\n",
+    );
+}
+
+#[test]
 fn realms_have_their_own_globals() {
     prints(
         "const one = Realm.create(), two = Realm.createAllowCrossRealmAccess(), other = Realm.global(one);

@@ -25,7 +25,9 @@ pub use camshaft_regexp_syntax::{Error as SyntaxError, Flags};
 pub use matcher::{Abort, Scratch};
 pub use tiering::{Host, INTERRUPTED, TierUp};
 
-use camshaft_regexp_syntax::ast::Pattern;
+use std::cell::Cell;
+
+use camshaft_regexp_syntax::ast::{Node, Pattern};
 use input::Encoding;
 use tiering::Tiers;
 
@@ -67,11 +69,19 @@ pub struct Regexp {
     flags: Flags,
     /// Indexed by encoding.
     tiers: [Tiers; 2],
+    memory_size: Cell<usize>,
 }
 
 impl Regexp {
     pub fn new(pattern: &[u16], flags: Flags) -> Result<Self, SyntaxError> {
-        Ok(Self { pattern: camshaft_regexp_syntax::parse(pattern, flags)?, flags, tiers: Default::default() })
+        // A syntax tree has about one node for each code unit.
+        let memory_size = Cell::new(pattern.len() * size_of::<Node>());
+        Ok(Self {
+            pattern: camshaft_regexp_syntax::parse(pattern, flags)?,
+            flags,
+            tiers: Default::default(),
+            memory_size,
+        })
     }
 
     #[inline]
@@ -91,8 +101,12 @@ impl Regexp {
         &self.pattern.group_names
     }
 
-    /// The bytes of machine code that are freed with the pattern.
-    pub fn machine_code_size(&self) -> usize {
-        self.tiers.iter().filter_map(|tiers| tiers.machine_code.get()).map(|each| each.code().len()).sum()
+    pub fn has_machine_code(&self) -> bool {
+        self.tiers.iter().any(|tiers| tiers.machine_code.get().is_some())
+    }
+
+    /// About how many bytes are freed with the pattern: its syntax tree, its bytecode and its machine code.
+    pub fn memory_size(&self) -> usize {
+        self.memory_size.get()
     }
 }

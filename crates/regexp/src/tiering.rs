@@ -39,6 +39,9 @@ pub trait Host {
 
     fn code_space(&mut self) -> &mut CodeSpace;
 
+    /// Tells of memory that a pattern or the backtracking stack has taken.
+    fn allocated(&mut self, _bytes: usize) {}
+
     /// Tells of new machine code, which lives as long as its pattern.
     fn installed(&mut self, _code: &Code) {}
 }
@@ -91,12 +94,13 @@ impl Regexp {
         scratch: &mut Scratch,
         mut host: impl Host,
     ) -> Result<bool, Abort> {
-        if let Some(machine_code) = self.tiers[input.encoding_and_length().0 as usize].machine_code.get() {
-            machine_code.make_room(scratch)?;
-        } else if let Some(result) = self.warm_up(input, start, scratch, &mut host) {
-            return result;
-        }
-        self.exec(input, start, scratch, host)
+        let size_before = self.memory_size() + scratch.memory_size();
+        let result = match self.tiers[input.encoding_and_length().0 as usize].machine_code.get() {
+            Some(machine_code) => machine_code.make_room(scratch).err().map(Err),
+            None => self.warm_up(input, start, scratch, &mut host),
+        };
+        host.allocated((self.memory_size() + scratch.memory_size()).saturating_sub(size_before));
+        result.unwrap_or_else(|| self.exec(input, start, scratch, host))
     }
 
     /// Searches with the interpreter, or else makes the machine code and gives `None`.
@@ -113,6 +117,7 @@ impl Regexp {
             let tree = tree::lower(&self.pattern, self.flags, encoding);
             let program = bytecode::emit(&tree);
             let budget = Cell::new(Some(BASE_BUDGET + BUDGET_PER_INSTRUCTION * program.ops.len()));
+            self.memory_size.update(|size| size + size_of::<Compiled>() + program.memory_size());
             Box::new(Compiled { search: Search::plan(&tree), program, budget })
         });
         let mut interpret = |stop: &dyn Fn() -> bool| match input {
@@ -131,6 +136,7 @@ impl Regexp {
             }
             compiled.budget.set(None);
             if let Some(made) = MachineCode::new(&compiled.program, &compiled.search, encoding, host.code_space()) {
+                self.memory_size.update(|size| size + made.code().len());
                 host.installed(tiers.machine_code.get_or_init(|| made).code());
                 return None;
             }

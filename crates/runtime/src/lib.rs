@@ -35,6 +35,7 @@ pub mod number;
 mod object;
 pub mod operators;
 mod options;
+mod perf_map;
 mod promise;
 mod realm;
 mod regexp;

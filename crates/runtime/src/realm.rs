@@ -9,8 +9,8 @@ use crate::feedback::FeedbackVector;
 use crate::shape::{Shape, Traits};
 use crate::stack::Frame;
 use crate::{
-    Accessor, Attributes, BoundFunction, Builtin, Bytes, Completion, ErrorObject, Function, NativeFunction, Object,
-    Proxy, RegExp, Scope, Store, Vm, cell, set, traced,
+    Accessor, Array, Attributes, BoundFunction, Builtin, Bytes, Completion, ErrorObject, Function, NativeFunction,
+    Object, Proxy, RegExp, Scope, Store, Vm, cell, set, traced,
 };
 
 traced! {
@@ -80,6 +80,7 @@ pub(crate) enum ShapeKind {
     SloppyArguments,
     StrictArguments,
     MappedArguments,
+    Match,
     RegExp,
 }
 
@@ -252,6 +253,7 @@ impl Vm {
                     let prototype = vm.builtin(Builtin::ObjectPrototype);
                     Shape::root(vm, Some(prototype), CellType::Object, Object::DEFAULT_INLINE_SLOTS)
                 }
+                ShapeKind::Match => Array::shape_with(vm, &[vm.names.index, vm.names.input, vm.names.groups]),
                 ShapeKind::DataDescriptor => {
                     let keys = [vm.names.value, vm.names.writable, vm.names.enumerable, vm.names.configurable];
                     vm.realm_shape(ShapeKind::EmptyObject).with_keys(vm, keys)

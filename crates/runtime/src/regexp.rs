@@ -1,6 +1,5 @@
 //! Regular expression objects, and the compiled programs that they share.
 
-use std::io::Write;
 use std::sync::atomic::AtomicUsize;
 
 use camshaft_abi::cell::{CellType, Header};
@@ -63,18 +62,14 @@ impl Host for MatchHost<'_> {
         self.code_space
     }
 
+    fn allocated(&mut self, bytes: usize) {
+        self.heap.report_outside_allocation(bytes);
+    }
+
     fn installed(&mut self, code: &Code) {
-        self.heap.report_outside_allocation(code.len());
         if self.options.perf_map {
             let source = self.program.source.flat_chars().to_string().replace(['\n', '\r'], " ");
-            let entry = format!("{:x} {:x} RegExp:{source:.60}\n", code.start().addr(), code.len());
-            let path = format!("/tmp/perf-{}.map", std::process::id());
-            // A profiler's map is not worth failing a program for.
-            _ = std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .and_then(|mut file| file.write_all(entry.as_bytes()));
+            crate::perf_map::add(code, format_args!("RegExp:{source:.60}"));
         }
     }
 }
@@ -97,7 +92,7 @@ impl Trace for RegExpProgram {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.source);
         self.groups_shape.trace(tracer);
-        tracer.report_outside(self.regexp.machine_code_size());
+        tracer.report_outside(self.regexp.memory_size());
     }
 }
 
@@ -113,6 +108,7 @@ impl RegExpProgram {
         }
         let regexp = Regexp::new(&source.iter().collect::<Vec<_>>(), parsed)
             .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
+        vm.heap.report_outside_allocation(regexp.memory_size());
         let program = vm.allocate(RegExpProgram {
             header: Header::new(Self::TYPE, 0, 0),
             source: atom,
@@ -180,11 +176,12 @@ impl Vm {
 }
 
 impl Array {
-    /// The result of a match. `shape` is that of packed arrays with `index`, `input` and `groups`, in that order.
+    /// The result of a match. `fields` are its `index`, `input` and `groups`.
     #[inline]
-    pub fn of_match(vm: &mut Vm, shape: Gc<Shape>, captures: Gc<Store>, fields: [Value; 3]) -> Gc<Array> {
+    pub fn of_match(vm: &mut Vm, captures: Gc<Store>, fields: [Value; 3]) -> Gc<Array> {
         /// An array has no inline slots, and the first slot of any out-of-line store is kept for elements.
         const FIRST_FIELD: usize = 1;
+        let shape = vm.realm_shape(ShapeKind::Match);
         debug_assert!(
             matches!(shape.location(0), FieldLocation::OutOfLine(at) if at == VALUES as u32 + 8 * FIRST_FIELD as u32)
         );

@@ -52,10 +52,10 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn document(mut self, vm: &mut Vm) -> Completion {
         let (mut open, mut outer) = (Container { kind: Kind::Document, base: 0, path: Path::default() }, Vec::new());
         loop {
+            vm.poll_interrupt()?;
             self.start_member(vm, &mut open)?;
             let mut value = match self.lexer.peek() {
                 Some(opener @ (b'[' | b'{')) => {
-                    vm.poll_interrupt()?;
                     self.lexer.at += 1;
                     self.lexer.skip_space();
                     match opener {

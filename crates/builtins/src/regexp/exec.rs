@@ -7,7 +7,7 @@ use camshaft_runtime::*;
 
 use super::{LastMatch, OWNER, as_plain};
 use crate::construction::receiver;
-use crate::state::{CachedShape, State};
+use crate::state::State;
 use crate::string::{code_point_at, width};
 
 /// The first match at or after `start`. Its captures are then in [`Vm::last_match`].
@@ -67,8 +67,8 @@ pub fn builtin_exec(vm: &mut Vm, regexp: Gc<RegExp>, subject: Gc<JsString>) -> C
 /// The array that describes the last match.
 pub fn match_result(vm: &mut Vm, program: Gc<RegExpProgram>, subject: Gc<JsString>) -> Completion<Gc<Object>> {
     let (captures, groups) = map_captures(vm, program, |vm, index| capture(vm, subject, index));
-    let (shape, index) = (CachedShape::Match.get(vm), Value::smi(vm.last_match().matched().start as i32));
-    let result = Array::of_match(vm, shape, captures, [index, subject.into(), groups]);
+    let index = Value::smi(vm.last_match().matched().start as i32);
+    let result = Array::of_match(vm, captures, [index, subject.into(), groups]);
     if program.regexp.flags().contains(Flags::HAS_INDICES) {
         let indices = match_indices(vm, program);
         result.create_data_property(vm, vm.names.indices, indices)?;

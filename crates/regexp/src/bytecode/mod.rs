@@ -29,6 +29,18 @@ pub struct Program {
     pub pairs: bool,
 }
 
+impl Program {
+    pub fn memory_size(&self) -> usize {
+        let ranges: usize = self.classes.iter().map(|class| size_of_val(class.set().chars.ranges())).sum();
+        size_of_val(&*self.ops)
+            + size_of_val(&*self.literals)
+            + size_of_val(&*self.classes)
+            + size_of_val(&*self.guards)
+            + size_of_val(&*self.switches)
+            + ranges
+    }
+}
+
 /// `class`, `guard` and `start` operands index the program's tables.
 #[derive(Clone, Copy, Debug)]
 pub enum Op {

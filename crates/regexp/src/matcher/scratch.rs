@@ -62,6 +62,10 @@ impl Scratch {
         (start != Self::UNSET && end != Self::UNSET).then_some(start as usize..end as usize)
     }
 
+    pub(crate) fn memory_size(&self) -> usize {
+        self.registers.capacity() * size_of::<u32>() + self.stack.capacity() * size_of::<Frame>()
+    }
+
     /// Frees what a deep match has added to the stacks. The captures stay.
     pub fn release_stack(&mut self) {
         self.stack.clear();

@@ -46,7 +46,7 @@ fn both_matchers_agree_with_regress() {
                 }
             });
         }
-        assert!(ours[0].0.machine_code_size() == 0 && ours[1].0.machine_code_size() > 0);
+        assert!(!ours[0].0.has_machine_code() && ours[1].0.has_machine_code());
     }
 }
 

@@ -98,7 +98,7 @@ fn repeated_long_and_slow_searches_tier_up() {
     let tiers_up = |pattern: &str, text: &str, searches: usize| {
         let (regexp, mut matcher) = (compile(pattern, ""), Matcher::new(TierUp::WhenHot));
         (0..searches).for_each(|_| assert_eq!(matcher.find(&regexp, text.as_bytes(), 0), Ok(None)));
-        regexp.machine_code_size() > 0
+        regexp.has_machine_code()
     };
     assert!(!tiers_up("b+", "aaa", 2) && !tiers_up("^b+", &"a".repeat(10_000), 2));
     assert!(tiers_up("b+", "aaa", 100) && tiers_up("b+", &"a".repeat(100_000), 1));
@@ -117,4 +117,14 @@ fn a_start_past_the_end_finds_nothing() {
 fn the_deepest_pattern_compiles() {
     let depth = camshaft_regexp_syntax::MAX_NESTING as usize;
     assert!(captures(&("(b|c".repeat(depth) + &")*".repeat(depth)), "", "ccb").is_some());
+}
+
+#[test]
+fn a_pattern_counts_the_memory_of_each_tier() {
+    let regexp = compile(r"\p{L}+\d", "u");
+    let mut size = regexp.memory_size();
+    for mut matcher in Matcher::both() {
+        matcher.find(&regexp, &utf16("é1")[..], 0).unwrap();
+        assert!(regexp.memory_size() > std::mem::replace(&mut size, regexp.memory_size()));
+    }
 }
