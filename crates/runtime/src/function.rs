@@ -17,7 +17,7 @@ use crate::realm::{Realm, ShapeKind};
 use crate::shape::{Shape, Traits};
 use crate::watchpoints::Fact;
 use crate::{
-    Args, Attributes, Builtin, Bytes, Chars, Completion, HeapCell, JsString, Object, Property, Scope, Store,
+    Args, Attributes, Builtin, Bytes, Chars, Completion, HeapCell, JsString, List, Object, Property, Scope, Store,
     StringBuilder, Value, Vm, cell,
 };
 
@@ -175,6 +175,9 @@ pub type NativeFn = fn(&mut Vm, Args) -> Completion;
 /// Does what an iterator's `next` does without making a result object, or gives `None` for a receiver of another kind.
 pub type NativeStep = fn(&mut Vm, Gc<Object>) -> Option<Completion<Option<Value>>>;
 
+/// Takes all the values that an iterator has left, or gives `None` for a receiver of another kind.
+pub type NativeDrain = fn(&mut Vm, Gc<Object>) -> Option<Completion<List>>;
+
 /// The unchanging part of a native function.
 #[derive(Clone, Copy)]
 pub struct Native {
@@ -182,13 +185,14 @@ pub struct Native {
     pub length: u8,
     pub function: NativeFn,
     pub(crate) step: Option<NativeStep>,
+    pub(crate) drain: Option<NativeDrain>,
     intrinsic: Intrinsic,
     is_constructor: bool,
 }
 
 impl Native {
     pub const fn new(name: &'static str, length: u8, function: NativeFn) -> Native {
-        Native { name, length, function, step: None, intrinsic: Intrinsic::None, is_constructor: false }
+        Native { name, length, function, step: None, drain: None, intrinsic: Intrinsic::None, is_constructor: false }
     }
 
     /// Under `new` it has an [`Args::new_target`], and must make and return its own object.
@@ -203,6 +207,10 @@ impl Native {
     /// [`Native::stepping`], for a step that declines whenever it could run JavaScript, throw or fire a watchpoint.
     pub const fn stepping_quietly(self, step: NativeStep) -> Native {
         self.stepping(step).intrinsic(Intrinsic::IteratorNext)
+    }
+
+    pub const fn draining(self, drain: NativeDrain) -> Native {
+        Native { drain: Some(drain), ..self }
     }
 
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Native {

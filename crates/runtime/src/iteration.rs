@@ -3,7 +3,7 @@
 use camshaft_heap::Gc;
 
 use crate::realm::ShapeKind;
-use crate::{Array, Builtin, Completion, List, Object, Store, Throw, Value, Vm, cell, traced};
+use crate::{Array, Builtin, Completion, List, NativeFunction, Object, Store, Throw, Value, Vm, cell, traced};
 
 /// <https://tc39.es/ecma262/#sec-createiterresultobject>
 #[inline]
@@ -114,18 +114,6 @@ impl Iterable {
         self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_full(vm, 0..array.length() as usize))
     }
 
-    /// Hands each value to `take`, which runs no JavaScript.
-    fn drain(self, vm: &mut Vm, mut take: impl FnMut(&mut Vm, Value)) -> Completion<()> {
-        if let Some((array, store)) = self.as_dense(vm) {
-            store.iter(0..array.length() as usize).for_each(|value| take(vm, value.unwrap_or(Value::UNDEFINED)));
-            return Ok(());
-        }
-        self.for_each(vm, |vm, value| {
-            take(vm, value);
-            Ok(())
-        })
-    }
-
     /// Adds the values to an array literal.
     pub(crate) fn append_to(self, vm: &mut Vm, target: Gc<Array>) -> Completion<()> {
         if let Some(array) = self.as_full_array(vm)
@@ -134,7 +122,11 @@ impl Iterable {
         {
             return Ok(());
         }
-        self.drain(vm, |vm, value| target.push(vm, value))
+        let (values, end) = (self.to_list(vm)?, target.length() as usize);
+        if target.dense(vm).is_none() || !target.splice_dense(vm, end..end, &values) {
+            values.iter().for_each(|&value| target.push(vm, value));
+        }
+        Ok(())
     }
 
     pub fn to_array(self, vm: &mut Vm) -> Completion<Gc<Array>> {
@@ -146,8 +138,9 @@ impl Iterable {
 
     /// <https://tc39.es/ecma262/#sec-iteratortolist>
     pub fn to_list(self, vm: &mut Vm) -> Completion<List> {
-        let mut list = List::new();
-        self.drain(vm, |vm, value| list.push(vm, value))?;
+        let Some((array, store)) = self.as_dense(vm) else { return self.start(vm)?.drain(vm) };
+        let mut list = List::with_capacity(vm, array.length() as usize);
+        store.iter(0..array.length() as usize).for_each(|value| list.push(vm, value.unwrap_or(Value::UNDEFINED)));
         Ok(list)
     }
 }
@@ -195,13 +188,27 @@ impl IteratorRecord {
 
     /// <https://tc39.es/ecma262/#sec-iteratorstepvalue>
     pub fn step_value(self, vm: &mut Vm) -> Completion<Option<Value>> {
-        if let Some(step) = self.next.downcast::<crate::NativeFunction>().and_then(|next| next.native.step)
+        if let Some(step) = self.next.downcast::<NativeFunction>().and_then(|next| next.native.step)
             && let Some(value) = step(vm, self.iterator)
         {
             vm.poll_interrupt()?;
             return value;
         }
         self.step(vm)?.map(|result| result.get(vm, vm.names.value)).transpose()
+    }
+
+    /// All the values that are left.
+    pub fn drain(self, vm: &mut Vm) -> Completion<List> {
+        if let Some(drain) = self.next.downcast::<NativeFunction>().and_then(|next| next.native.drain)
+            && let Some(values) = drain(vm, self.iterator)
+        {
+            return values;
+        }
+        let mut values = List::new();
+        while let Some(value) = self.step_value(vm)? {
+            values.push(vm, value);
+        }
+        Ok(values)
     }
 
     /// <https://tc39.es/ecma262/#sec-iteratorclose>

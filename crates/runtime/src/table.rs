@@ -8,7 +8,7 @@ use std::ops::Range;
 use camshaft_abi::value::SMI_TAG;
 use camshaft_heap::{Gc, Heap, Trace, Tracer};
 
-use crate::{Store, Value, Vm};
+use crate::{List, Store, Value, Vm};
 
 const LIVE: usize = 0;
 const USED: usize = 1;
@@ -33,15 +33,35 @@ impl Cursor {
     /// Moves past the next entry, and gives its key and value.
     #[inline]
     pub fn advance(&mut self) -> Option<(Value, Value)> {
-        while let Some(successor) = self.table.0.get_cell(LIVE) {
-            self.position = self.table.entries_in(0..self.position.min(self.table.used())).count();
-            self.table = Table(successor);
-        }
+        self.catch_up();
         let table = self.table;
         self.position = table.next_live(self.position);
         let entry = (self.position < table.used()).then(|| table.entry_at(self.position))?;
         self.position += 1;
         Some((table.key(entry), table.value(entry)))
+    }
+
+    /// What `make` gives for the key and the value of each entry that is left. It must not change the table.
+    #[inline]
+    pub fn collect(mut self, vm: &mut Vm, make: impl Fn(&mut Vm, Value, Value) -> Value) -> List {
+        self.catch_up();
+        let table = self.table;
+        let left = self.position.min(table.used())..table.used();
+        let mut values = List::with_capacity(vm, left.len().min(table.len()));
+        for entry in table.entries_in(left) {
+            let value = make(vm, table.key(entry), table.value(entry));
+            values.push(vm, value);
+        }
+        values
+    }
+
+    /// Moves to the same place in the table that has replaced this one, if any has.
+    #[inline]
+    fn catch_up(&mut self) {
+        while let Some(successor) = self.table.0.get_cell(LIVE) {
+            self.position = self.table.entries_in(0..self.position.min(self.table.used())).count();
+            self.table = Table(successor);
+        }
     }
 }
 

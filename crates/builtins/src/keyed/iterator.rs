@@ -9,10 +9,12 @@ use crate::iteration::{Yields, iterator_result};
 
 static MAP_NEXT: Native =
     Native::new("next", 0, |vm, args| next(vm, args, CollectionKind::Map, "Map Iterator.prototype"))
-        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Map).map(Ok));
+        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Map).map(Ok))
+        .draining(|vm, object| drain(vm, object, CollectionKind::Map).map(Ok));
 static SET_NEXT: Native =
     Native::new("next", 0, |vm, args| next(vm, args, CollectionKind::Set, "Set Iterator.prototype"))
-        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Set).map(Ok));
+        .stepping_quietly(|vm, object| step(vm, object, CollectionKind::Set).map(Ok))
+        .draining(|vm, object| drain(vm, object, CollectionKind::Set).map(Ok));
 
 pub static MAP_ITERATOR_PROTOTYPE: BuiltinObject = BuiltinObject::ordinary(
     Some(Builtin::IteratorPrototype),
@@ -66,9 +68,21 @@ fn step(vm: &mut Vm, object: Gc<Object>, kind: CollectionKind) -> Option<Option<
     let mut cursor = iterator.cursor.get();
     let entry = cursor.as_mut().and_then(Cursor::advance);
     set!(vm, iterator.cursor, entry.and(cursor));
-    Some(entry.map(|(key, value)| match iterator.yields {
+    Some(entry.map(|(key, value)| yielded(vm, iterator.yields, key, value)))
+}
+
+fn drain(vm: &mut Vm, object: Gc<Object>, kind: CollectionKind) -> Option<List> {
+    let iterator = object.downcast::<CollectionIterator>().filter(|iterator| iterator.kind == kind)?;
+    let (cursor, yields) = (iterator.cursor.get()?, iterator.yields);
+    set!(vm, iterator.cursor, None);
+    Some(cursor.collect(vm, |vm, key, value| yielded(vm, yields, key, value)))
+}
+
+#[inline(always)]
+fn yielded(vm: &mut Vm, yields: Yields, key: Value, value: Value) -> Value {
+    match yields {
         Yields::Keys => key,
         Yields::Values => value,
         Yields::Entries => Array::from_values(vm, &[key, value]).into(),
-    }))
+    }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use camshaft_runtime::*;
 
+use super::pieces::code_units;
 use super::{code_point_at, this_string, width};
 use crate::construction::receiver;
 use crate::definitions::to_string_tag;
@@ -33,9 +34,16 @@ static NEXT: Native = Native::new("next", 0, |vm, args| {
     let value = receiver::<StringIterator>(vm, args, "String Iterator.prototype")?.step(vm);
     iterator_result(vm, value)
 })
-.stepping_quietly(|vm, object| Some(Ok(object.downcast::<StringIterator>()?.step(vm))));
+.stepping_quietly(|vm, object| Some(Ok(object.downcast::<StringIterator>()?.step(vm))))
+.draining(|vm, object| object.downcast::<StringIterator>()?.drain(vm));
 
 impl StringIterator {
+    /// Declines UTF-16, in which a code point may take two units.
+    fn drain(&self, vm: &mut Vm) -> Option<Completion<List>> {
+        let chars @ Chars::Latin1(_) = self.string.chars(vm) else { return None };
+        Some(code_units(vm, chars.slice(self.position.replace(chars.len())..chars.len())))
+    }
+
     fn step(&self, vm: &mut Vm) -> Option<Value> {
         let start = self.position.get();
         code_point_at(self.string.chars(vm), start).map(|code_point| {

@@ -115,12 +115,14 @@ pub fn split(vm: &mut Vm, args: Args) -> Completion {
     let (subject, limit) = (args.this().to_string(vm)?, split_limit(vm, args.get(1))?);
     let separator = super::optional_string(vm, args.get(0))?;
     let (text, separator) = (subject.chars(vm), separator.as_ref().map(|separator| separator.chars(vm)));
+    if separator.is_some_and(|separator| separator.is_empty()) {
+        let units = super::pieces::code_units(vm, text.slice(0..text.len().min(limit)))?;
+        return Ok(Array::from_list(vm, units).into());
+    }
     let (mut pieces, mut start) = (List::with_capacity(vm, text.len().min(USUAL_PIECES)), 0);
     while pieces.len() < limit && start <= text.len() {
         vm.poll_interrupt()?;
         let (end, skipped) = match separator {
-            Some(separator) if separator.is_empty() && start == text.len() => break,
-            Some(separator) if separator.is_empty() => (start + 1, 0),
             Some(separator) => (find(text, separator, start).unwrap_or(text.len()), separator.len()),
             None => (text.len(), 1),
         };

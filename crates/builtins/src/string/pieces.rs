@@ -41,6 +41,17 @@ pub fn code_point_at(vm: &mut Vm, args: Args) -> Completion {
     Ok(read_at(vm, args, unicode::code_point_at)?.map_or(Value::UNDEFINED, Value::from))
 }
 
+/// Each code unit as a string.
+pub fn code_units(vm: &mut Vm, chars: Chars) -> Completion<List> {
+    let mut units = List::with_capacity(vm, chars.len());
+    for unit in chars.iter() {
+        vm.poll_interrupt()?;
+        let unit = JsString::from_unit(vm, unit);
+        units.push(vm, unit);
+    }
+    Ok(units)
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.slice>
 pub fn slice(vm: &mut Vm, args: Args) -> Completion {
     let string = this_string(vm, args)?;
