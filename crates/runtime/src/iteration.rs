@@ -41,7 +41,17 @@ impl Iterable {
         Ok(value.get_method(vm, vm.names.symbol_iterator)?.map(|method| Iterable { value, method }))
     }
 
+    #[inline]
     pub fn require(vm: &mut Vm, value: Value) -> Completion<Iterable> {
+        if value.downcast::<Array>().is_some_and(|array| array.is_plain(vm))
+            && vm.is_pristine(Builtin::ArrayPrototype, vm.names.symbol_iterator)
+        {
+            return Ok(Iterable { value, method: vm.builtin(Builtin::ArrayValues) });
+        }
+        Iterable::look_up(vm, value)
+    }
+
+    fn look_up(vm: &mut Vm, value: Value) -> Completion<Iterable> {
         let method = if value.is_nullish() { None } else { value.get(vm, vm.names.symbol_iterator)?.as_callable() };
         method.map(|method| Iterable { value, method }).ok_or_else(|| {
             let shown = vm.describe_quoted(value);
@@ -104,12 +114,14 @@ impl Iterable {
     }
 
     /// The array and its elements, if iterating would only read those in order.
+    #[inline]
     fn as_dense(self, vm: &mut Vm) -> Option<(Gc<Array>, Gc<Store>)> {
         let array = self.as_array(vm)?;
         Some((array, array.dense(vm)?))
     }
 
     /// The array, if iterating would only read its elements, and would meet no hole.
+    #[inline]
     fn as_full_array(self, vm: &mut Vm) -> Option<Gc<Array>> {
         self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_full(vm, 0..array.length() as usize))
     }

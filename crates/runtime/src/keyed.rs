@@ -100,8 +100,6 @@ impl Key {
 
 impl Collection {
     const MAX_LENGTH: usize = 1 << 24;
-    /// A smaller table is not worth shrinking.
-    const MIN_SHRUNK: usize = 32;
 
     pub fn new(vm: &mut Vm, prototype: Option<Gc<Object>>, kind: CollectionKind) -> Gc<Collection> {
         let (shape, table) = (Shape::root(vm, prototype, CellType::Collection, 0), Table::new(vm, 0));
@@ -120,8 +118,8 @@ impl Collection {
 
     /// A `Map` or a `Set` with the same entries.
     pub fn duplicate(&self, vm: &mut Vm, prototype: Gc<Object>) -> Gc<Collection> {
-        let copy = Collection::new(vm, Some(prototype), self.kind);
-        set!(vm, copy.table, self.rebuilt(vm, self.len()));
+        let (copy, seed) = (Collection::new(vm, Some(prototype), self.kind), vm.hash_seed);
+        set!(vm, copy.table, self.table.get().rebuilt(vm, self.len(), |key| hash_of(seed, key)));
         copy
     }
 
@@ -164,7 +162,7 @@ impl Collection {
         let (key, table) = (Key::new(vm, key), self.table.get());
         let Some(entry) = key.find_in(table) else { return false };
         table.remove(&mut vm.heap, entry, key.hash);
-        if table.capacity() > Self::MIN_SHRUNK + 8 * table.len() {
+        if table.is_oversized() {
             self.resize(vm);
         }
         true
@@ -184,14 +182,10 @@ impl Collection {
         table.cursor(self.start.get() as usize)
     }
 
-    fn rebuilt(&self, vm: &mut Vm, capacity: usize) -> Table {
-        let seed = vm.hash_seed;
-        self.table.get().rebuilt(vm, capacity, |key| hash_of(seed, key))
-    }
-
     #[inline(never)]
     fn resize(&self, vm: &mut Vm) {
-        let table = self.rebuilt(vm, self.len() + self.len() / 2 + 1);
+        let seed = vm.hash_seed;
+        let table = self.table.get().refitted(vm, |key| hash_of(seed, key));
         self.replace_table(vm, table);
     }
 

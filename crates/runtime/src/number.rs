@@ -22,11 +22,15 @@ pub extern "C" fn modulo(a: f64, b: f64) -> f64 {
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
 pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
-    // A power of integers that a double holds exactly, such as `2 ** 32` or `10 ** digits`, needs no rounding.
-    if let (Some(base @ 1..), Some(exponent @ 0..)) = (exact_i32(base), exact_i32(exponent))
-        && let Some(exact) = i64::from(base).checked_pow(exponent as u32).filter(|&exact| exact <= 1 << 53)
-    {
-        return exact as f64;
+    if let (Some(base @ 1..), Some(exponent)) = (exact_i32(base), exact_i32(exponent)) {
+        // A power that a double holds exactly, such as `2 ** 32`, needs no rounding, and its reciprocal only one.
+        match i64::from(base).checked_pow(exponent.unsigned_abs()).filter(|&exact| exact <= 1 << 53) {
+            Some(exact) if exponent < 0 => return 1.0 / exact as f64,
+            Some(exact) => return exact as f64,
+            // Programs compare these with literals, which `pow` can miss by the last bit.
+            None if base == 10 => return format!("1e{exponent}").parse().expect("it is a decimal literal"),
+            None => {}
+        }
     }
     if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) {
         f64::NAN

@@ -137,9 +137,20 @@ impl Table {
     /// Adds a key that is not there yet. Returns the table to use from now on, which may be a new one.
     #[must_use]
     pub fn insert(self, vm: &mut Vm, key: Value, value: Value, flags: u8, hash: impl Fn(Value) -> u32) -> Table {
-        let table = if self.is_full() { self.rebuilt(vm, self.len() + self.len() / 2 + 1, &hash) } else { self };
+        let table = if self.is_full() { self.refitted(vm, &hash) } else { self };
         table.append(&mut vm.heap, key, value, flags, hash(key));
         table
+    }
+
+    /// Whether removals have left so little in the table that it should be [`Table::refitted`].
+    pub(crate) fn is_oversized(self) -> bool {
+        const MIN_SHRUNK: usize = 32;
+        self.capacity() > MIN_SHRUNK + 8 * self.len()
+    }
+
+    /// A new table with the same entries, and room for half as many again.
+    pub(crate) fn refitted(self, vm: &mut Vm, hash: impl Fn(Value) -> u32) -> Table {
+        self.rebuilt(vm, self.len() + self.len() / 2 + 1, hash)
     }
 
     /// A new table with the same entries, and room for `capacity` in all.

@@ -11,9 +11,8 @@ use crate::protector::Protector;
 /// A dense array and its elements, if it has the usual prototype and no named properties.
 #[inline]
 pub fn as_plain_array(vm: &mut Vm, value: Value) -> Option<(Gc<Array>, Gc<Store>)> {
-    let array = value.downcast::<Array>()?;
-    let (store, kind) = (array.dense(vm)?, array.elements_kind(vm));
-    (array.shape_id() == vm.array_shape(kind).id()).then_some((array, store))
+    let array = value.downcast::<Array>().filter(|array| array.is_plain(vm))?;
+    Some((array, array.dense(vm)?))
 }
 
 /// Every access to an element polls for interrupts, so loops over them need not.

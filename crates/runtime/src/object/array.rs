@@ -251,6 +251,13 @@ impl Array {
             .then(|| self.store())
     }
 
+    /// Whether the array is of a dense kind, and has the usual prototype and no named properties.
+    #[inline]
+    pub fn is_plain(&self, vm: &mut Vm) -> bool {
+        let kind = self.elements_kind(vm);
+        matches!(kind, ElementsKind::Dense { .. }) && self.shape_id() == vm.array_shape(kind).id()
+    }
+
     #[inline]
     pub fn is_packed(&self, vm: &Vm) -> bool {
         matches!(self.elements_kind(vm), ElementsKind::Dense { holey: false, .. })

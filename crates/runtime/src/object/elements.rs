@@ -15,6 +15,8 @@ use crate::{Array, Attributes, HeapCell, Integrity, Object, Property, PropertyKe
 const MAX_GAP: usize = 1024;
 /// Sparse elements become dense again when one index in this many is in use.
 const MIN_DENSITY: usize = 8;
+/// A smaller store grows however few of its slots are in use.
+const MIN_THINNED: usize = 4096;
 
 fn grown_capacity(needed: usize) -> usize {
     (needed + needed / 2 + if needed < 4 { 2 } else { 8 }).min(MAX_DENSE_LENGTH as usize)
@@ -142,11 +144,21 @@ impl Object {
     #[inline]
     pub(crate) fn reserve_elements(&self, vm: &mut Vm, index: usize) -> bool {
         let capacity = self.elements(vm).capacity();
-        let fits = index < capacity + MAX_GAP && index < MAX_DENSE_LENGTH as usize;
+        let fits = index < capacity + MAX_GAP
+            && index < MAX_DENSE_LENGTH as usize
+            && (index < capacity || capacity < MIN_THINNED || !self.is_thin_table(vm));
         if fits {
             self.reserve_capacity(vm, index + 1);
         }
         fits
+    }
+
+    /// Whether this is no array, and its dense store is nearly all holes, as when ids come and go.
+    #[cold]
+    fn is_thin_table(&self, vm: &Vm) -> bool {
+        let store = self.elements(vm);
+        self.cell_type() != CellType::Array
+            && store.iter(0..store.capacity()).flatten().nth(store.capacity() / (4 * MIN_DENSITY)).is_none()
     }
 
     #[inline]
@@ -238,6 +250,10 @@ impl Object {
             self.elements(vm).clear(index as usize..index as usize + 1);
         } else if let Some((table, entry)) = self.find_sparse(vm, index) {
             table.remove(&mut vm.heap, entry, hash_bits(table.key(entry)));
+            if table.is_oversized() {
+                let table = table.refitted(vm, hash_bits);
+                self.set_elements(vm, table.0);
+            }
         }
     }
 

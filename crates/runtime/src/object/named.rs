@@ -335,6 +335,10 @@ impl Object {
                     self.note_change(vm, key);
                 }
                 table.remove(&mut vm.heap, entry, hash_bits(key.raw()));
+                if table.is_oversized() {
+                    let table = table.refitted(vm, hash_bits);
+                    self.set_table(vm, table);
+                }
             }
         }
     }

@@ -15,6 +15,8 @@ use crate::{HeapCell, Vm};
 const MIN_BUFFERED: usize = 512;
 /// How many pieces may have been appended between two reads. Looking further would slow the ropes that are read once.
 const MAX_APPENDED: usize = 64;
+/// A long rope may have one more for this many units, so that no piece ever costs a copy of more than these.
+const UNITS_PER_APPENDED: usize = 256;
 
 impl JsString {
     /// Makes a rope a slice of a flat string.
@@ -49,7 +51,7 @@ impl JsString {
     fn flattened_head(&self) -> Option<Gc<JsString>> {
         let is_most = |piece: &Gc<JsString>| piece.len() >= MIN_BUFFERED.max(self.len() / 2);
         let spine = std::iter::successors(Some(self.gc()), |piece| piece.halves().map(|[left, _]| left));
-        let head = spine.take_while(is_most).take(MAX_APPENDED).last()?;
+        let head = spine.take_while(is_most).take(MAX_APPENDED + self.len() / UNITS_PER_APPENDED).last()?;
         let owner = head.owner()?;
         (head.end_of(head.len()) == owner.end_of(owner.len() - owner.room())).then_some(head)
     }
