@@ -3,7 +3,10 @@
 use camshaft_heap::Gc;
 
 use crate::realm::ShapeKind;
-use crate::{Array, Builtin, Completion, List, NativeFunction, Object, Store, Throw, Value, Vm, cell, traced};
+use crate::{
+    Array, Builtin, Collection, CollectionKind, Completion, List, NativeFunction, Object, Throw, Value, Vm, cell,
+    traced,
+};
 
 /// <https://tc39.es/ecma262/#sec-createiterresultobject>
 #[inline]
@@ -73,7 +76,7 @@ impl Iterable {
             let mut index = 0;
             while index < array.length() {
                 vm.poll_interrupt()?;
-                let value = array.get(vm, index)?;
+                let value = array.direct_element(vm, index as usize).map_or_else(|| array.get(vm, index), Ok)?;
                 index += 1;
                 visit(vm, value).map_err(|throw| abandon_array(vm, array, index, throw))?;
             }
@@ -113,17 +116,22 @@ impl Iterable {
         })
     }
 
-    /// The array and its elements, if iterating would only read those in order.
-    #[inline]
-    fn as_dense(self, vm: &mut Vm) -> Option<(Gc<Array>, Gc<Store>)> {
-        let array = self.as_array(vm)?;
-        Some((array, array.dense(vm)?))
+    /// The `Map` or the `Set`, if it is of this kind and iterating would only read its entries in order.
+    pub fn as_collection(self, vm: &mut Vm, kind: CollectionKind) -> Option<Gc<Collection>> {
+        let (method, iterators) = match kind {
+            CollectionKind::Map => (Builtin::MapEntries, Builtin::MapIteratorPrototype),
+            CollectionKind::Set => (Builtin::SetValues, Builtin::SetIteratorPrototype),
+            CollectionKind::WeakMap | CollectionKind::WeakSet => return None,
+        };
+        self.value.downcast::<Collection>().filter(|collection| {
+            collection.kind == kind && self.method == vm.builtin(method) && vm.is_pristine(iterators, vm.names.next)
+        })
     }
 
     /// The array, if iterating would only read its elements, and would meet no hole.
     #[inline]
     fn as_full_array(self, vm: &mut Vm) -> Option<Gc<Array>> {
-        self.as_dense(vm).map(|(array, _)| array).filter(|array| array.is_full(vm, 0..array.length() as usize))
+        self.as_array(vm).filter(|array| array.dense(vm).is_some() && array.is_full(vm, 0..array.length() as usize))
     }
 
     /// Adds the values to an array literal.
@@ -150,9 +158,14 @@ impl Iterable {
 
     /// <https://tc39.es/ecma262/#sec-iteratortolist>
     pub fn to_list(self, vm: &mut Vm) -> Completion<List> {
-        let Some((array, store)) = self.as_dense(vm) else { return self.start(vm)?.drain(vm) };
-        let mut list = List::with_capacity(vm, array.length() as usize);
-        store.iter(0..array.length() as usize).for_each(|value| list.push(vm, value.unwrap_or(Value::UNDEFINED)));
+        if self.as_array(vm).is_none() {
+            return self.start(vm)?.drain(vm);
+        }
+        let mut list = List::new();
+        self.for_each(vm, |vm, value| {
+            list.push(vm, value);
+            Ok(())
+        })?;
         Ok(list)
     }
 }

@@ -19,6 +19,9 @@ pub(crate) enum Job {
     },
 }
 
+/// How many jobs an empty queue keeps room for.
+const KEPT_CAPACITY: usize = 1 << 14;
+
 /// What the host keeps from one job to the next, such as its timers. It is a root, and moves between threads with its
 /// runtime.
 pub trait HostState: Any + Trace {}
@@ -94,6 +97,7 @@ impl Vm {
                     }
                 })?;
         }
+        self.jobs.queue.shrink_to(KEPT_CAPACITY);
         self.jobs.rejected.retain(|promise| !promise.is_handled());
         self.jobs.rejected.truncate(1);
         Ok(())

@@ -116,11 +116,11 @@ impl Collection {
         collection
     }
 
-    /// A `Map` or a `Set` with the same entries.
-    pub fn duplicate(&self, vm: &mut Vm, prototype: Gc<Object>) -> Gc<Collection> {
-        let (copy, seed) = (Collection::new(vm, Some(prototype), self.kind), vm.hash_seed);
-        set!(vm, copy.table, self.table.get().rebuilt(vm, self.len(), |key| hash_of(seed, key)));
-        copy
+    /// Gives an empty `Map` or `Set` the entries of another.
+    pub fn fill_from(&self, vm: &mut Vm, source: &Collection) {
+        debug_assert!(self.is_empty() && self.kind == source.kind);
+        let table = source.table.get().copied(vm);
+        self.replace_table(vm, table);
     }
 
     #[inline]

@@ -142,6 +142,13 @@ impl Table {
         table
     }
 
+    /// Links are indices, so a copy needs no hashing.
+    pub(crate) fn copied(self, vm: &mut Vm) -> Table {
+        let store = Store::new(vm, self.0.capacity());
+        store.copy_from(&mut vm.heap, 0, &self.0, 0..store.capacity());
+        Table(store)
+    }
+
     /// Whether removals have left so little in the table that it should be [`Table::refitted`].
     pub(crate) fn is_oversized(self) -> bool {
         const MIN_SHRUNK: usize = 32;

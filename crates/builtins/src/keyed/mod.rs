@@ -182,7 +182,9 @@ fn construct(vm: &mut Vm, args: Args, kind: CollectionKind, default: Builtin) ->
         }
     };
     let iterable = Iterable::require(vm, args.get(0))?;
-    if has_values {
+    if let Some(source) = iterable.as_collection(vm, kind).filter(|_| is_usual && collection.is_empty()) {
+        collection.fill_from(vm, &source);
+    } else if has_values {
         iterable.for_each_entry(vm, |vm, key, value| insert(vm, &[key, value]))?;
     } else {
         iterable.for_each(vm, |vm, key| insert(vm, &[key]))?;

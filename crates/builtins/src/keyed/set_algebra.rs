@@ -67,7 +67,9 @@ impl SetLike {
 
 fn duplicate(vm: &mut Vm, set: Gc<Collection>) -> Gc<Collection> {
     let prototype = vm.builtin(Builtin::SetPrototype);
-    set.duplicate(vm, prototype)
+    let copy = Collection::new(vm, Some(prototype), CollectionKind::Set);
+    copy.fill_from(vm, &set);
+    copy
 }
 
 /// <https://tc39.es/ecma262/#sec-set.prototype.union>

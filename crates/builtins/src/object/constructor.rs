@@ -4,6 +4,7 @@ use camshaft_runtime::*;
 
 use super::descriptor::{self, describe_property};
 use super::{array_of_keys, key_array, prototype_value, set_prototype_or_throw, target, to_prototype};
+use crate::array::as_plain_array;
 use crate::construction::derived_prototype;
 use crate::definitions::prototype;
 use crate::iteration::Iterable;
@@ -105,7 +106,8 @@ fn entries(vm: &mut Vm, args: Args) -> Completion {
 
 /// <https://tc39.es/ecma262/#sec-object.values>
 fn values(vm: &mut Vm, args: Args) -> Completion {
-    if let Some(elements) = args.get(0).as_object().and_then(|object| object.as_indexed_table(vm)) {
+    let of_array = as_plain_array(vm, args.get(0)).map(|(_, elements)| elements);
+    if let Some(elements) = of_array.or_else(|| args.get(0).as_object()?.as_indexed_table(vm)) {
         let mut values = List::with_capacity(vm, elements.iter(0..elements.capacity()).flatten().count());
         elements.iter(0..elements.capacity()).flatten().for_each(|value| values.push(vm, value));
         return Ok(Array::from_list(vm, values).into());

@@ -234,13 +234,18 @@ impl Array {
         const MIN_SHRUNK: usize = 64;
         let store = self.store();
         if store.header().has(COPY_ON_WRITE) || store.capacity() > MIN_SHRUNK + 4 * length {
-            let smaller = store.grown(vm, length, length + length / 2);
-            smaller.set_kind(self.elements_kind(vm));
-            self.set_store(vm, smaller);
+            self.refit(vm, length);
         } else {
             store.clear(length..self.length() as usize);
         }
         self.length.set(length as u32);
+    }
+
+    /// Moves the first `length` elements to a store of their own, with room for half as many again.
+    fn refit(&self, vm: &mut Vm, length: usize) {
+        let store = self.store().grown(vm, length, length + length / 2);
+        store.set_kind(self.elements_kind(vm));
+        self.set_store(vm, store);
     }
 
     /// The elements, if the array is dense and its holes read as `undefined`. Then it is also extensible and all of it
@@ -310,6 +315,7 @@ impl Array {
         let value = self.store().get(0);
         self.set_store(vm, self.store().move_start(1));
         self.length.set(last);
+        self.release_front(vm);
         value
     }
 
@@ -447,5 +453,18 @@ impl Array {
         }
         self.set_store(vm, store.move_start(-growth));
         self.length.set(length.wrapping_add_signed(growth) as u32);
+        if growth < 0 {
+            self.release_front(vm);
+        }
+    }
+
+    /// Moves to a smaller store once what has been dropped from the front is most of this one.
+    #[inline]
+    fn release_front(&self, vm: &mut Vm) {
+        const MIN_RELEASED: usize = 1024;
+        let length = self.length() as usize;
+        if self.store().headroom() > MIN_RELEASED + 4 * length {
+            self.refit(vm, length);
+        }
     }
 }
