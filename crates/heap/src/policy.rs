@@ -21,7 +21,9 @@ pub struct Options {
 /// While little survives, a small nursery stays in the cache. When much does, a larger one gives it time to die.
 const MIN_NURSERY: usize = 4 << 20;
 const LARGE_NURSERY: usize = 16 << 20;
-const MIN_OLD_LIMIT: usize = 16 << 20;
+const MIN_OLD_LIMIT: usize = 24 << 20;
+/// The old generation may double between full collections, and while it is below this it may triple.
+const SMALL_HEAP: usize = 32 << 20;
 /// Old cells can die without anything new becoming old. So a full collection also comes once the program has allocated
 /// this many times the old generation, a figure that doubles each time that it finds little.
 const MIN_PATIENCE: usize = 8;
@@ -100,7 +102,7 @@ impl Policy {
                 if self.pretenures() {
                     self.pretenured -= 1;
                 } else {
-                    let is_lasting = survived > self.young_bytes / 4 * 3;
+                    let is_lasting = survived > self.young_bytes / 10 * 9;
                     self.pretenured = if is_lasting { (2 * self.last_pretenured).clamp(1, MAX_PRETENURED) } else { 0 };
                     self.last_pretenured = self.pretenured;
                 }
@@ -120,7 +122,7 @@ impl Policy {
                     self.patience = self.patience.saturating_mul(2);
                 }
                 (self.old_bytes, self.turnover) = (survived, 0);
-                self.old_limit = MIN_OLD_LIMIT.max(survived * 2);
+                self.old_limit = MIN_OLD_LIMIT.max(survived * 2 + survived.min(SMALL_HEAP));
             }
         }
         (self.young_bytes, self.allocations) = (0, 0);

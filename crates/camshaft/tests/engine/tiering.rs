@@ -117,3 +117,15 @@ fn a_function_is_compiled_only_when_it_is_called() {
     assert!(events.contains(&Event::Compiled("used".into(), Tier::Interpreter)));
     assert!(events.iter().all(|event| matches!(event, Event::Compiled(name, Tier::Interpreter) if name != "unused")));
 }
+
+#[test]
+fn a_handler_that_first_runs_late_is_compiled() {
+    let mut js = runtime(modes::deterministic());
+    js.eval::<()>("function parse(text) { try { return JSON.parse(text) } catch { return 0 } }; heat(parse, '1')")
+        .unwrap();
+    assert!(events_of(&mut js, "parse").contains(&Event::Compiled("parse".into(), Tier::Optimized)));
+    js.eval::<()>("heat(parse, '?')").unwrap();
+    assert_eq!(events_of(&mut js, "parse").last(), Some(&Event::Compiled("parse".into(), Tier::Optimized)));
+    js.eval::<()>("heat(parse, '?')").unwrap();
+    assert_eq!(events_of(&mut js, "parse"), []);
+}

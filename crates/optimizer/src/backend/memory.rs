@@ -10,7 +10,7 @@ use camshaft_masm::regs::SCRATCH;
 use camshaft_masm::{Cond, FloatCond, Fpr, Gpr, Label, Mem, Shift, Size, Src, W32, W64};
 
 use super::emitter::Emitter;
-use crate::ir::{Access, Barrier, ByteOrder, Collection, Op};
+use crate::ir::{Access, Barrier, ByteOrder, GcPoint, Op};
 
 fn size_of_field(access: Access) -> Size {
     if access.representation == Representation::Int32 { Size::U32 } else { Size::U64 }
@@ -142,8 +142,7 @@ impl Emitter<'_> {
     pub fn allocation(&mut self) {
         let (result, done) = (self.result.gpr(), self.label());
         if let Op::Allocate { size, header, collection, .. } = self.node.op {
-            let call =
-                if collection == Collection::Folded { RuntimeCall::AllocateFolded } else { RuntimeCall::Allocate };
+            let call = if collection == GcPoint::Folded { RuntimeCall::AllocateFolded } else { RuntimeCall::Allocate };
             let exhausted = self.made_by_runtime(call, vec![size.into()], result, done);
             self.allocate(result, size, exhausted);
             self.bind(done);

@@ -131,6 +131,7 @@ impl Builder<'_> {
 
     fn phi(&mut self, inputs: &[NodeId], ty: Type) -> NodeId {
         let block = self.current();
+        inputs.iter().for_each(|&input| self.graph.observe(input));
         let phi = self.graph.insert(crate::ir::Node { ty, ..self.graph.node(block, Op::Phi, inputs, None) });
         self.graph[block].phis.push(phi);
         phi
@@ -199,6 +200,7 @@ impl Builder<'_> {
         };
         for (position, index) in registers.into_iter().enumerate() {
             let phi = self.graph[header].phis[position];
+            self.graph.observe(self.frame.registers[index]);
             self.graph[phi].inputs.push(self.frame.registers[index]);
         }
         self.jump_between(self.current(), header);

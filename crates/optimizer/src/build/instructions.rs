@@ -7,6 +7,7 @@ use camshaft_abi::feedback::{Seen, slot_offset};
 use camshaft_abi::value::{FALSE, HOLE, NULL, TRUE, UNDEFINED};
 use camshaft_bytecode::{Family, Opcode, OperandKind, Register, RuntimeFunction, TypeName};
 use camshaft_masm::Cond;
+use smallvec::SmallVec;
 
 use super::{Builder, Step};
 use crate::ir::{Call, Condition, NodeId, Op, Type};
@@ -14,7 +15,16 @@ use crate::snapshot::Feedback;
 
 impl Builder<'_> {
     pub(super) fn visit(&mut self) {
-        if let (Some(Some(result)), Some(output)) = (self.translate(), self.frame.instruction.output()) {
+        let (instruction, mut inputs) = (self.frame.instruction, SmallVec::<[NodeId; 8]>::new());
+        instruction.for_each_input(|register| inputs.push(self.register(register)));
+        let result = self.translate().flatten();
+        let may_wrap = match instruction.opcode.family() {
+            Family::Binary(op) if op.is_bitwise() => true,
+            Family::Binary(_) => result.is_some_and(|sum| self.graph.is_only_truncated(sum)),
+            _ => matches!(instruction.opcode, Opcode::Move | Opcode::BitNot),
+        };
+        inputs.into_iter().filter(|_| !may_wrap).for_each(|input| self.graph.observe(input));
+        if let (Some(result), Some(output)) = (result, instruction.output()) {
             self.set_register(output, result);
         }
     }

@@ -9,7 +9,7 @@ use camshaft_bytecode::Opcode;
 use camshaft_masm::Cond;
 
 use super::{Builder, Step};
-use crate::ir::{Collection, Condition, NodeId, Op, Region, ShapeSetId, Type};
+use crate::ir::{Condition, GcPoint, NodeId, Op, Region, ShapeSetId, Type};
 use crate::snapshot::{Detail, Feedback};
 
 fn store_flags(kind: ElementsKind) -> u8 {
@@ -18,7 +18,7 @@ fn store_flags(kind: ElementsKind) -> u8 {
 
 impl Builder<'_> {
     pub(super) fn allocate(&mut self, header: u64, size: u32, shape: Option<ShapeSetId>) -> NodeId {
-        self.add(Op::Allocate { size, header, shape, collection: Collection::Possible }, &[])
+        self.add(Op::Allocate { size, header, shape, collection: GcPoint::Possible }, &[])
     }
 
     pub(super) fn allocate_object(&mut self, header: u64, size: u32) -> NodeId {

@@ -3,7 +3,7 @@
 use camshaft_abi::calls::RuntimeCall;
 use camshaft_bytecode::Opcode;
 
-use super::{Call, Collection, Condition, Graph, Op};
+use super::{Call, Condition, GcPoint, Graph, Op};
 
 /// A part of memory. Accesses to different regions never touch the same word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -143,19 +143,17 @@ impl Op {
         match self {
             Constant(_) | ArgumentCount | Argument | ToTagged | BoxDouble | UnsignedToFloat64 | HoleToUndefined
             | CodeUnit => plain(Pure),
-            Int(_) | Checked(..) | Shift(_) | Divide | Remainder | CountLeadingZeros | ClampToByte | Pick(_) => {
-                plain(Pure)
-            }
+            Int(_) | Shift(_) | CountLeadingZeros | ClampToByte | Pick(_) => plain(Pure),
             Float(_) | FloatUnary(_) | Round | Least | Greatest | Math(_) => plain(Pure),
             Flatten | StringOfCodeUnit => collecting(plain(Pure)),
-            ToInt32(_) | ToFloat64(_) | Truncate(_) => plain(Check),
+            ToInt32(_) | ToFloat64(_) | Truncate(_) | Checked(..) | Divide | Remainder => plain(Check),
             Test(Condition::Inherits, _) => asking(Check, Condition::Inherits),
             Test(condition, _) => asking(Pure, condition),
             Guard(condition, ..) => asking(Check, condition),
             Branch(condition) => asking(Effect, condition),
             Refine(condition, _) => reading(Pinned, condition.reads(graph)),
             Virtual | Phi | FrameSlot(_) | NewTarget | PassedAddress(_) => plain(Pinned),
-            Allocate { collection: Collection::Folded, .. } => plain(Pinned),
+            Allocate { collection: GcPoint::Folded, .. } => plain(Pinned),
             Allocate { .. } => collecting(plain(Pinned)),
 
             Load(access) => reading(Pure, access.region),
@@ -173,7 +171,10 @@ impl Op {
             Leaf(RuntimeCall::NumberToString | RuntimeCall::CompareStrings) => collecting(plain(Pure)),
             Leaf(RuntimeCall::LookUpInCollection) => collecting(reading(Pure, Region::COLLECTIONS)),
             // What these read or write is in no one region.
-            Leaf(_) => collecting(plain(Effect)),
+            Leaf(RuntimeCall::HasOwnProperty | RuntimeCall::StepIterator | RuntimeCall::NewStore) => {
+                collecting(plain(Effect))
+            }
+            Leaf(call) => unreachable!("{call:?} is not a leaf"),
             Call(call) => collecting(Effects { writes: call.writes(), ..plain(Effect) }),
             Poll | Pass(_) | PassNewTarget | Jump | Switch(_) | Return | Deoptimize(_) | Unreachable => plain(Effect),
         }

@@ -13,11 +13,12 @@ use std::ops::{Index, IndexMut};
 use camshaft_abi::cell::ShapeId;
 use camshaft_abi::deopt::{Destination, InlinedFunction, Representation};
 use camshaft_abi::value;
-use hashbrown::HashMap;
+use camshaft_masm::Alu;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 pub use effects::{Region, Regions, Role};
-pub use op::{Accept, Access, Barrier, ByteOrder, Call, Collection, Condition, MinusZero, Op};
+pub use op::{Accept, Access, Barrier, ByteOrder, Call, Condition, GcPoint, MinusZero, Op};
 pub use types::Type;
 
 use crate::Assumption;
@@ -133,6 +134,9 @@ pub struct Graph {
     pub assumptions: Vec<Assumption>,
     /// What values that come from outside have been, where that is known.
     pub profiles: HashMap<NodeId, Type>,
+    /// The checked sums that something has used other than by truncating them. Their types and ranges may have been
+    /// relied on, so their checks stay even if no use does.
+    observed: HashSet<NodeId>,
     /// Whether the phis have been given their representations.
     pub has_settled_phis: bool,
     constants: HashMap<(u64, Representation), NodeId>,
@@ -269,6 +273,22 @@ impl Graph {
     pub fn replace_uses(&mut self, replacement: impl Fn(NodeId) -> NodeId) {
         self.nodes.iter_mut().flat_map(|node| &mut node.inputs).for_each(|input| *input = replacement(*input));
         self.states.iter_mut().flat_map(|state| &mut state.values).for_each(|(_, value)| *value = replacement(*value));
+    }
+
+    /// Whether a node is a checked sum of which only the low 32 bits have been used.
+    pub fn is_only_truncated(&self, id: NodeId) -> bool {
+        matches!(self[id].op, Op::Checked(Alu::Add | Alu::Sub, _)) && !self.observed.contains(&id)
+    }
+
+    /// Notes a use of a value that is not a truncation. That also uses the terms of a sum.
+    pub fn observe(&mut self, id: NodeId) {
+        let mut pending: SmallVec<[NodeId; 8]> = SmallVec::from_elem(id, 1);
+        while let Some(id) = pending.pop() {
+            if self.is_only_truncated(id) {
+                self.observed.insert(id);
+                pending.extend_from_slice(&self[id].inputs);
+            }
+        }
     }
 
     /// The phis and then the other nodes of every block, in order.

@@ -4,7 +4,7 @@ use camshaft_abi::frame;
 use camshaft_bytecode::Register;
 use camshaft_masm::{Cond, FloatCond};
 
-use super::{Accept, Barrier, ByteOrder, Call, Collection, Condition, MinusZero, Op};
+use super::{Accept, Barrier, ByteOrder, Call, Condition, GcPoint, MinusZero, Op};
 
 /// `_` stands for an operand that the node does not keep, as a `Refine` does not keep the second of its condition.
 fn operands<const N: usize>(inputs: &[String]) -> [&str; N] {
@@ -128,7 +128,7 @@ impl Op {
             Op::Checked(_, MinusZero::Checked) => "checks for -0",
             Op::Store(_, Barrier::Needed) | Op::StoreElement(Barrier::Needed) => "write barrier",
             Op::LoadBytes(_, ByteOrder::BigEndian) | Op::StoreBytes(_, ByteOrder::BigEndian) => "big-endian",
-            Op::Allocate { collection: Collection::Folded, .. } => "folded",
+            Op::Allocate { collection: GcPoint::Folded, .. } => "folded",
             _ => return None,
         })
     }

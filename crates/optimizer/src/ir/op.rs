@@ -42,7 +42,7 @@ pub enum ByteOrder {
 
 /// Whether an allocation may start a collection. One that is folded into an earlier one leaves that to the next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Collection {
+pub enum GcPoint {
     Possible,
     Folded,
 }
@@ -188,7 +188,7 @@ pub enum Op {
         size: u32,
         header: u64,
         shape: Option<ShapeSetId>,
-        collection: Collection,
+        collection: GcPoint,
     },
 
     Flatten,

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Barrier, Collection, Graph, NodeId, Op};
+use crate::ir::{Barrier, GcPoint, Graph, NodeId, Op};
 
 /// Bounds how far the heap can grow past the point at which a collection was due.
 const MAX_FOLDED: usize = 16;
@@ -24,7 +24,7 @@ pub fn run(graph: &mut Graph) {
             let writes_young = graph[id].inputs.first().is_some_and(|&base| young.contains(&graph.unguarded(base)));
             let may_collect = op.effects(graph).may_collect;
             match &mut graph[id].op {
-                Op::Allocate { collection, .. } if (1..MAX_FOLDED).contains(&count) => *collection = Collection::Folded,
+                Op::Allocate { collection, .. } if (1..MAX_FOLDED).contains(&count) => *collection = GcPoint::Folded,
                 Op::Store(_, barrier) | Op::StoreElement(barrier) if writes_young => *barrier = Barrier::Elided,
                 _ if may_collect => young.clear(),
                 _ => {}

@@ -12,7 +12,7 @@ pub fn run(graph: &mut Graph) {
     let (mut is_live, mut is_state_live) = (vec![false; graph.nodes.len()], vec![false; graph.states.len()]);
     let is_root = |&id: &NodeId| match graph[id].op.effects(graph).role {
         Role::Effect => true,
-        Role::Check => graph[id].state.is_some(),
+        Role::Check => graph[id].state.is_some() && !graph.is_only_truncated(id),
         Role::Pure | Role::Pinned => false,
     };
     let mut pending: Vec<NodeId> = graph.scheduled().filter(is_root).collect();

@@ -14,7 +14,8 @@ impl Dominators {
         for &block in &graph.order[1..] {
             let predecessors = &graph[block].predecessors;
             let forward = if graph[block].is_loop_header { &predecessors[..1] } else { predecessors };
-            let common = forward.iter().copied().reduce(|mut a, mut b| {
+            // The last tends to be the deepest, so starting there climbs the tree only once.
+            let common = forward.iter().rev().copied().reduce(|mut a, mut b| {
                 while a != b {
                     let deeper = if depths[a.index()] > depths[b.index()] { &mut a } else { &mut b };
                     *deeper = parents[deeper.index()];

@@ -241,7 +241,10 @@ fn wrapped(graph: &mut Graph, block: BlockId, id: NodeId, depth: u32) -> NodeId 
         Op::Float(FloatOp::Mul) => Alu::Mul,
         Op::Checked(op @ (Alu::Add | Alu::Sub), _) if depth > 0 => op,
         Op::ToFloat64(_) | Op::UnsignedToFloat64 => return wrapped(graph, block, inputs[0], depth),
-        _ => return id,
+        _ => {
+            graph.observe(id);
+            return id;
+        }
     };
     let operands = [inputs[0], inputs[1]].map(|input| wrapped(graph, block, input, depth.saturating_sub(1)));
     let mut node = graph.node(block, Op::Int(op), &operands, None);

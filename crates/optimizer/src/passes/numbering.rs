@@ -80,7 +80,12 @@ pub fn run(graph: &mut Graph, dominators: &Dominators, loops: &[Loop]) -> Vec<(B
         pass.enter(block, &at_end, loop_writes.get(&block));
         for id in std::mem::take(&mut pass.graph[block].nodes) {
             match pass.visit(id) {
-                Some(replacement) => pass.replacements[id.index()] = Some(replacement),
+                Some(replacement) => {
+                    if !pass.graph.is_only_truncated(id) {
+                        pass.graph.observe(replacement);
+                    }
+                    pass.replacements[id.index()] = Some(replacement)
+                }
                 None => pass.graph[block].nodes.push(id),
             }
         }

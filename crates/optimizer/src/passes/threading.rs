@@ -1,6 +1,8 @@
 //! Jump threading. Where paths meet only to branch on what they brought, as after an inlined predicate, each path that
 //! settles the branch goes straight to its side of it.
 
+use hashbrown::HashMap;
+
 use super::decide;
 use crate::ir::{BlockId, Condition, Graph, NodeId, Op, Role};
 
@@ -24,7 +26,12 @@ pub fn run(graph: &mut Graph) -> bool {
         }
     }
     candidates.retain(|(block, _)| !is_needed[block.index()]);
-    let changed = candidates.into_iter().fold(false, |changed, (block, asked)| thread(graph, block, asked) | changed);
+    let mut landings = HashMap::new();
+    let changed = candidates
+        .into_iter()
+        .fold(false, |changed, (block, asked)| thread(graph, block, asked, &mut landings) | changed);
+    graph.order =
+        graph.order.iter().flat_map(|block| landings.get(block).into_iter().chain([block])).copied().collect();
     graph.remove_unreachable_blocks();
     changed
 }
@@ -40,7 +47,13 @@ fn question(graph: &Graph, block: BlockId) -> Option<(Condition, NodeId)> {
     (graph[block].phis.contains(&phi) && !graph[block].is_loop_header && is_plain).then_some((condition, phi))
 }
 
-fn thread(graph: &mut Graph, block: BlockId, (condition, phi): (Condition, NodeId)) -> bool {
+/// `landings` gets each new block, by the block that it must precede.
+fn thread(
+    graph: &mut Graph,
+    block: BlockId,
+    (condition, phi): (Condition, NodeId),
+    landings: &mut HashMap<BlockId, BlockId>,
+) -> bool {
     let (mut operands, sides) =
         (graph[graph[block].nodes[graph[block].nodes.len() - 1]].inputs.clone(), graph[block].successors.clone());
     let mut changed = false;
@@ -58,8 +71,7 @@ fn thread(graph: &mut Graph, block: BlockId, (condition, phi): (Condition, NodeI
             (graph[block].successors[position], graph[side].predecessors[0]) = (between, between);
             (graph[between].predecessors, graph[between].successors) = ([block][..].into(), [side][..].into());
             graph.append(graph.node(between, Op::Jump, &[], None));
-            let at = graph.order.iter().position(|&each| each == side).expect("the side is in the order");
-            graph.order.insert(at, between);
+            landings.insert(side, between);
         }
         graph.remove_predecessor(block, from);
         graph[from].successors.clear();

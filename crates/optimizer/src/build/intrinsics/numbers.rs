@@ -21,6 +21,7 @@ impl Builder<'_> {
             (MathAbs, &[x]) if self.is_integer(x) => {
                 let operands = [self.graph.int32(0), self.smi(x)];
                 let negated = self.checked(Op::Checked(Alu::Sub, MinusZero::Ignored), &operands);
+                self.graph.observe(negated);
                 self.add(Op::Pick(Cond::Gt), &[operands[1], negated])
             }
             (MathMin | MathMax, &[a, b, ref rest @ ..]) if !rest.is_empty() => {

@@ -6,7 +6,7 @@ use camshaft_abi::cell::{CellType, Header};
 use hashbrown::HashMap;
 
 use super::{only_looks_at, origin};
-use crate::ir::{Access, Barrier, BlockId, Collection, Graph, Inputs, Node, NodeId, Op, ShapeSetId, Type};
+use crate::ir::{Access, Barrier, BlockId, GcPoint, Graph, Inputs, Node, NodeId, Op, ShapeSetId, Type};
 
 /// All that happens to an allocation.
 struct History {
@@ -107,7 +107,7 @@ fn histories(graph: &Graph, phis: &[NodeId], positions: &[usize]) -> HashMap<Nod
 fn sink(graph: &mut Graph, phi: NodeId, &History { size, header, shape, .. }: &History, fields: Vec<(Access, Type)>) {
     let (block, objects) = (graph[phi].block, graph[phi].inputs.clone());
     graph[block].phis.retain(|&each| each != phi);
-    graph[phi] = graph.node(block, Op::Allocate { size, header, shape, collection: Collection::Possible }, &[], None);
+    graph[phi] = graph.node(block, Op::Allocate { size, header, shape, collection: GcPoint::Possible }, &[], None);
     let (mut start, predecessors) = (vec![phi], graph[block].predecessors.clone());
     for (access, ty) in fields {
         let load = |(from, &object): (BlockId, _)| {
