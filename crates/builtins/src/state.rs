@@ -18,7 +18,8 @@ pub struct State {
     pub joining: Vec<Gc<Object>>,
     pub json_predictions: Option<Rc<Predictions>>,
     pub last_match: Option<LastMatch>,
-    /// The symbols of `Symbol.for`, by their descriptions, which are atoms.
+    /// The symbols of `Symbol.for`, by their descriptions, which are atoms. They are tenured, so only a full
+    /// collection looks here.
     pub symbol_registry: HashMap<Gc<JsString>, Gc<Symbol>>,
     pub random: Random,
     /// Whether `Error.prepareStackTrace` is running, in which case errors get the plain format.
@@ -43,7 +44,9 @@ impl Trace for State {
         joining.trace(tracer);
         json_predictions.iter().for_each(|predictions| predictions.trace(tracer));
         last_match.trace(tracer);
-        symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
+        if !tracer.follows_weak() {
+            symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
+        }
     }
 }
 

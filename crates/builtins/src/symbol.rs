@@ -65,6 +65,7 @@ fn for_key(vm: &mut Vm, args: Args) -> Completion {
         return Ok(symbol.into());
     }
     let symbol = Symbol::new(vm, Some(key));
+    vm.heap.tenure(symbol);
     vm.state::<State>().symbol_registry.insert(key, symbol);
     Ok(symbol.into())
 }

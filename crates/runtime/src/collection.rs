@@ -68,6 +68,7 @@ impl Vm {
             self.prune_weak_tables();
         }
         self.views.prune(generation);
+        self.jobs.note_collection();
         let statistics = self.heap.finish_collection(collection);
         if let Some(started) = started {
             let [before, after] =

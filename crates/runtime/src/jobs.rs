@@ -29,6 +29,8 @@ pub trait HostState: Any + Trace {}
 #[derive(Default)]
 pub(crate) struct Jobs {
     queue: VecDeque<Job>,
+    /// How many jobs at the front have been through a collection. They hold only old cells.
+    old_count: usize,
     /// Promises that had no handler when they were rejected, oldest first.
     rejected: Vec<Gc<Promise>>,
     host: Option<Box<dyn HostState>>,
@@ -48,6 +50,10 @@ impl Jobs {
         (0..(end - start) / 2).for_each(|step| self.queue.swap(start + step, end - 1 - step));
     }
 
+    pub(crate) fn note_collection(&mut self) {
+        self.old_count = self.queue.len();
+    }
+
     pub(crate) fn note_rejection(&mut self, promise: Gc<Promise>) {
         // Most get their handler a moment later. Leaving room for as many as remain keeps the cost of each constant.
         if self.rejected.len() == self.rejected.capacity() {
@@ -62,7 +68,8 @@ impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         self.rejected.trace(tracer);
         self.host.iter().for_each(|host| host.trace(tracer));
-        for job in &self.queue {
+        let skipped = if tracer.follows_weak() { self.old_count } else { 0 };
+        for job in self.queue.range(skipped..) {
             match *job {
                 Job::React(reaction, Ok(value) | Err(value)) => {
                     reaction.trace(tracer);
@@ -93,6 +100,7 @@ impl Vm {
                     Ok(exception) => self.throw(exception),
                     Err(termination) => {
                         self.jobs.queue.clear();
+                        self.jobs.old_count = 0;
                         termination
                     }
                 })?;
@@ -109,6 +117,7 @@ impl Vm {
         loop {
             self.settle_waits()?;
             if let Some(job) = self.jobs.queue.pop_front() {
+                self.jobs.old_count = self.jobs.old_count.saturating_sub(1);
                 return Ok(Some(job));
             }
             self.clear_kept_objects();

@@ -17,7 +17,7 @@ use crate::{Collection, CollectionKind, Completion, HeapCell, Object, Value, Vm,
 
 #[derive(Default)]
 pub(crate) struct WeakState {
-    /// The targets that the running job has seen.
+    /// The targets that the running job has seen. They are tenured, so only a full collection looks here.
     kept: HashSet<Gc<Header>>,
     /// The registrations whose targets have died.
     due: VecDeque<Gc<WeakCell>>,
@@ -25,7 +25,9 @@ pub(crate) struct WeakState {
 
 impl Trace for WeakState {
     fn trace(&self, tracer: &mut Tracer) {
-        self.kept.iter().for_each(|target| target.trace(tracer));
+        if !tracer.follows_weak() {
+            self.kept.iter().for_each(|target| target.trace(tracer));
+        }
         self.due.iter().for_each(|cell| cell.trace(tracer));
     }
 }
@@ -71,13 +73,13 @@ impl WeakCell {
 
     /// The target stays alive until the running job ends.
     pub fn new(vm: &mut Vm, target: Value) -> Gc<WeakCell> {
-        vm.weak.kept.extend(target.as_cell());
+        vm.keep_during_job(target);
         WeakCell::allocate(vm, target, None)
     }
 
     /// <https://tc39.es/ecma262/#sec-weakrefderef>
     pub fn target(&self, vm: &mut Vm) -> Option<Value> {
-        self.target.get().inspect(|target| vm.weak.kept.extend(target.as_cell()))
+        self.target.get().inspect(|&target| vm.keep_during_job(target))
     }
 }
 
@@ -167,6 +169,13 @@ impl Vm {
                 cell.target.set(None);
                 self.weak.due.extend(cell.registration.map(|_| cell));
             }
+        }
+    }
+
+    /// <https://tc39.es/ecma262/#sec-addtokeptobjects>
+    fn keep_during_job(&mut self, target: Value) {
+        if let Some(cell) = target.as_cell().filter(|&cell| self.weak.kept.insert(cell)) {
+            self.heap.tenure(cell);
         }
     }
 

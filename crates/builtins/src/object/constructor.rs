@@ -134,8 +134,9 @@ fn has_none_that_are(vm: &mut Vm, args: Args, attributes: Attributes) -> Complet
     let Some(object) = args.get(0).as_object() else { return Ok(Value::TRUE) };
     if object.is_extensible(vm)? {
         return Ok(Value::FALSE);
-    }
-    if let Some(record) = object.as_record(vm) {
+    } else if object.downcast::<Array>().is_some_and(|array| array.is_known_frozen()) {
+        return Ok(Value::TRUE);
+    } else if let Some(record) = object.as_record(vm) {
         return Ok(record.fields().all(|(_, _, own)| !own.has(attributes)).into());
     }
     for key in object.own_keys(vm)?.iter() {

@@ -61,6 +61,7 @@ fn boxed_for(contents: FieldType, value: Value) -> Value {
 
 impl Array {
     const LENGTH_IS_READ_ONLY: u8 = 1;
+    const FROZEN: u8 = 2;
 
     /// The store must suit the shape's elements kind.
     #[inline]
@@ -177,9 +178,20 @@ impl Array {
         Property::data(self.length(), Attributes::NONE.with(Attributes::WRITABLE, self.length_is_writable()))
     }
 
-    pub(super) fn make_length_read_only(&self, vm: &mut Vm) {
+    fn make_length_read_only(&self, vm: &mut Vm) {
         self.make_elements_sparse(vm);
         self.flags().set(Self::LENGTH_IS_READ_ONLY);
+    }
+
+    /// Whether the array was frozen in one step. One that was frozen a property at a time does not know it.
+    pub fn is_known_frozen(&self) -> bool {
+        self.flags().has(Self::FROZEN)
+    }
+
+    /// Finishes freezing an array whose elements are frozen.
+    pub(super) fn mark_frozen(&self, vm: &mut Vm) {
+        self.make_length_read_only(vm);
+        self.flags().set(Self::FROZEN);
     }
 
     /// <https://tc39.es/ecma262/#sec-arraysetlength>

@@ -230,6 +230,8 @@ impl Object {
             return self.restrict_through(vm, methods, level);
         } else if self.downcast::<TypedArray>().is_some_and(|array| !array.is_fixed_length()) {
             return Ok(false);
+        } else if self.downcast::<Array>().is_some_and(|array| array.is_known_frozen()) {
+            return Ok(true);
         }
         if let Some(arguments) = self.downcast::<MappedArguments>().filter(|_| level == Integrity::Frozen) {
             for (index, _) in self.element_indices(vm) {
@@ -244,9 +246,7 @@ impl Object {
             return Err(vm.type_error("Cannot freeze array buffer views with elements"));
         }
         self.restrict_elements(vm, level);
-        self.downcast::<Array>()
-            .filter(|_| level == Integrity::Frozen)
-            .inspect(|array| array.make_length_read_only(vm));
+        self.downcast::<Array>().filter(|_| level == Integrity::Frozen).inspect(|array| array.mark_frozen(vm));
         self.restrict_named(vm, level);
         Ok(true)
     }
