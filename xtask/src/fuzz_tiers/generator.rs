@@ -8,6 +8,7 @@ use super::templates::*;
 
 pub const FUNCTION_PREFIX: &str = "generated";
 const FUNCTIONS: usize = 3;
+const PROBES_PER_PROGRAM: usize = 2;
 /// The lengths of the prelude's lists. Half of the phases sabotage nothing.
 const NUMBERS: usize = 6;
 const OBJECTS: usize = 6;
@@ -36,6 +37,7 @@ pub fn program(seed: u64) -> String {
     let mut generator = Generator { state: seed, functions: Vec::new(), is_method: false, loops: 0, depth: 0 };
     let mut source = String::from(include_str!("prelude.js"));
     (0..FUNCTIONS).for_each(|index| source += &generator.function(index));
+    (0..PROBES_PER_PROGRAM).for_each(|_| source += &generator.probe());
     for (round, calls) in [70, 15, 60, 15].into_iter().enumerate() {
         let [numbers, objects, arrays] =
             [NUMBERS, OBJECTS, ARRAYS].map(|limit| generator.below(limit.min(3 + 2 * round)));
@@ -80,6 +82,16 @@ impl Generator {
             "{opening}(a, b, o, r) {{{strictness}\n\
              var u = 1, v = a, w = 0.5, t, p = {object}, q = {array}; let captured = b;{body}\n{closing}\n"
         )
+    }
+
+    fn probe(&mut self) -> String {
+        let expression =
+            [PROBES, PROBED_OPERATIONS, PROBED_OPERANDS].into_iter().fold("#".to_string(), |text, choices| {
+                text.chars()
+                    .map(|each| if each == '#' { format!("({})", self.pick(choices)) } else { each.into() })
+                    .collect()
+            });
+        format!("probe((a, b) => {expression}, {}, {});\n", self.pick(EDGES), self.pick(EDGES))
     }
 
     /// A function that runs a generated one to its end, or as far as it goes without waiting.

@@ -116,6 +116,7 @@ var sabotages = [
   () => { buffer.transfer(); },
 ];
 function hosted(Host, name) { var host = new Host(2, 3); return host[name].bind(host); }
+function probe(f, a, b) { for (var i = 0; i < 150; i++) Reflect.apply(f, null, [4, 2]); note(f(a, b)); note(f(b, a)); }
 function phase(f, calls, n, o, a, s) {
   for (var i = 0; i < calls; i++) {
     var pool = numbers[n], x = pool[i % pool.length], y = pool[(i * 3 + (i >> 3)) % pool.length];

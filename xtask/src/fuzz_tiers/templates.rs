@@ -286,6 +286,25 @@ pub const METHOD_EXPRESSIONS: &[&str] = &[
 pub const METHOD_STATEMENTS: &[&str] =
     &["super.z = §;", "super.y = §;", "this.♯n = §;", "this.♯g = §;", "this.♯f -= #;", "this.♯g ??= §;"];
 
+/// A probe is a question about some integer arithmetic, and nothing else. In a longer function, the frame states keep
+/// alive the checks that a pass might otherwise wrongly drop. Here `#` is an operation, and in that it is an operand.
+pub const PROBES: &[&str] = &[
+    "#",
+    "# | 0",
+    "# >= 0",
+    "# < 8",
+    "# > 2147483647",
+    "# >= -2147483648",
+    "# === #",
+    "1 / #",
+    "Number.isInteger(#)",
+    "Number.isNaN(#)",
+];
+pub const PROBED_OPERATIONS: &[&str] =
+    &["# + #", "# - #", "# * #", "# / #", "# % #", "# << #", "# >>> #", "-#", "Math.abs(#)", "Math.max(#, #)"];
+pub const PROBED_OPERANDS: &[&str] = &["a", "b", "a", "b", "(a | 0)", "(a & 7)", "(b & 3)", "(b >>> 1)", "2"];
+pub const EDGES: &[&str] = &["0", "1", "3", "-1", "-4", "65536", "2147483647", "-2147483648"];
+
 pub const STATEMENTS: &[&str] = &[
     "$ = # - #;",
     "$ = # | 0;",
