@@ -120,12 +120,17 @@ fn a_function_is_compiled_only_when_it_is_called() {
 
 #[test]
 fn a_handler_that_first_runs_late_is_compiled() {
-    let mut js = runtime(modes::deterministic());
-    js.eval::<()>("function parse(text) { try { return JSON.parse(text) } catch { return 0 } }; heat(parse, '1')")
-        .unwrap();
-    assert!(events_of(&mut js, "parse").contains(&Event::Compiled("parse".into(), Tier::Optimized)));
-    js.eval::<()>("heat(parse, '?')").unwrap();
-    assert_eq!(events_of(&mut js, "parse").last(), Some(&Event::Compiled("parse".into(), Tier::Optimized)));
-    js.eval::<()>("heat(parse, '?')").unwrap();
-    assert_eq!(events_of(&mut js, "parse"), []);
+    for (attempt, succeeds, throws) in
+        [("JSON.parse(x)", "'1'", "'?'"), ("x()", "Object", "null"), ("new x", "Object", "isNaN")]
+    {
+        let mut js = runtime(modes::deterministic());
+        let source =
+            format!("function f(x) {{ try {{ return {attempt} }} catch {{ return 0 }} }}; heat(f, {succeeds})");
+        js.eval::<()>(&source).unwrap();
+        assert!(events_of(&mut js, "f").contains(&Event::Compiled("f".into(), Tier::Optimized)));
+        js.eval::<()>(&format!("for (let n = 0; n < 3; n++) heat(f, {throws})")).unwrap();
+        assert_eq!(events_of(&mut js, "f").last(), Some(&Event::Compiled("f".into(), Tier::Optimized)), "{attempt}");
+        js.eval::<()>(&format!("heat(f, {throws})")).unwrap();
+        assert_eq!(events_of(&mut js, "f"), [], "{attempt}");
+    }
 }

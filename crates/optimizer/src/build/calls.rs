@@ -51,27 +51,24 @@ impl Builder<'_> {
     }
 
     /// Checks that the callee is what it has been, and at least that it is callable. Also gives its code, if known.
-    fn checked_callee(&mut self, target: Target) -> (NodeId, Option<u64>) {
+    fn checked_callee(&mut self, target: Target) -> Step<(NodeId, Option<u64>)> {
         let callee = self.tagged_input(0);
         if self.graph[callee].ty.is(Type::CALLABLE)
             && (self.graph.value(callee).is_some() || self.code_of(callee).is_some())
         {
-            return (callee, self.code_of(callee));
+            return Some((callee, self.code_of(callee)));
         } else if self.has_failed() {
-            let throw = |builder: &mut Self| {
+            self.branch(Condition::TypeOf(TypeName::Function), false, &[callee], |builder| {
                 let arguments = [callee, builder.slot_address()];
-                builder.mark_cold();
-                builder.checked(Op::Call(Call::Runtime(RuntimeCall::RecordCall)), &arguments);
-                Some(callee)
-            };
-            self.choose(Condition::TypeOf(TypeName::Function), &[callee], |_| Some(callee), throw);
-            return (callee, None);
+                builder.throw_by(Call::Runtime(RuntimeCall::RecordCall), &arguments);
+            })?;
+            return Some((self.refine(Condition::TypeOf(TypeName::Function), callee), None));
         } else if let Target::Callee(expected) = target {
             let callee = self.guard_is(callee, expected, Reason::WrongCallTarget);
-            return (callee, self.code_of(callee));
+            return Some((callee, self.code_of(callee)));
         }
         let callee = self.guard(Condition::TypeOf(TypeName::Function), &[callee], Reason::NotCallable);
-        match target {
+        Some(match target {
             Target::Code(code) if self.snapshot.functions.contains_key(&code) => {
                 let operands = [self.load_link(callee, function::CODE), self.constant(code)];
                 self.guard(Condition::Same, &operands, Reason::WrongCallTarget);
@@ -79,7 +76,7 @@ impl Builder<'_> {
                 (self.add(Op::Refine(Condition::Object, true), &[callee]), Some(code))
             }
             _ => (callee, None),
-        }
+        })
     }
 
     pub(super) fn call_instruction(&mut self) -> Step<NodeId> {
@@ -99,7 +96,7 @@ impl Builder<'_> {
                 .iter()
                 .any(|&choice| self.code_of(choice).is_some_and(|code| self.should_inline(choice, code, frequency)))
         {
-            let (mut callee, mut code) = self.checked_callee(target);
+            let (mut callee, mut code) = self.checked_callee(target)?;
             if let (Some(&Feedback::Call { stand_in: Some(stand_in), .. }), Target::Callee(original)) =
                 (self.feedback()?, target)
                 && self.graph.value(callee) == Some(original)
@@ -168,7 +165,7 @@ impl Builder<'_> {
             return self.call_input(self.input(1), self.frame.passed[2..].to_vec());
         }
         let (target, _) = self.call_feedback()?;
-        let inputs = [self.checked_callee(target).0, self.tagged_input(1)];
+        let inputs = [self.checked_callee(target)?.0, self.tagged_input(1)];
         Some(self.completing_call(Call::Forwarding, &inputs, Type::VALUE))
     }
 
@@ -182,7 +179,7 @@ impl Builder<'_> {
 
     pub(super) fn construct(&mut self, arguments: Vec<NodeId>) -> Step<NodeId> {
         let (target, frequency) = self.call_feedback()?;
-        let (callee, code) = self.checked_callee(target);
+        let (callee, code) = self.checked_callee(target)?;
         let new_target = if self.input(1) == self.input(0) { callee } else { self.tagged_input(1) };
         let array_site = self.frame.instruction.slot().filter(|_| self.frame.instruction.opcode == Opcode::Construct);
         let array_site = array_site.and_then(|slot| self.frame.function.feedback.get(&slot.array_site()));
@@ -213,7 +210,12 @@ impl Builder<'_> {
                 if new_target != callee {
                     self.guard(Condition::IsA(CellType::Function), &[new_target], Reason::WrongCallTarget);
                 }
-                self.checked(Op::Call(Call::Stub(Stub::CreateReceiver)), &[callee, new_target])
+                let (create, arguments) = (Call::Stub(Stub::CreateReceiver), [callee, new_target]);
+                if self.is_caught() {
+                    let is_constructor = Condition::HasFlags(function::CONSTRUCTOR);
+                    self.branch(is_constructor, false, &[callee], |builder| builder.throw_by(create, &arguments))?;
+                }
+                self.checked(Op::Call(create), &arguments)
             }
         };
         self.invoke(Invocation { callee, code, receiver, arguments, new_target: Some(new_target), frequency })

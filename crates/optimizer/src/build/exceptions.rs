@@ -56,8 +56,19 @@ impl Builder<'_> {
     pub(super) fn throw(&mut self) -> Step {
         self.mark_cold();
         self.slow_path();
+        self.end_unreachably();
+        None
+    }
+
+    /// Ends the block with a call that always throws.
+    pub(super) fn throw_by(&mut self, call: Call, inputs: &[NodeId]) {
+        self.mark_cold();
+        self.completing_call(call, inputs, Type::VALUE);
+        self.end_unreachably();
+    }
+
+    fn end_unreachably(&mut self) {
         self.add(Op::Unreachable, &[]);
         self.block = None;
-        None
     }
 }

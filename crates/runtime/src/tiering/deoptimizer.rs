@@ -188,7 +188,7 @@ impl Vm {
         let call = &code.metadata().calls[frame.position() as usize];
         let bailout = if code.is_valid.get() { Bailout::Threw } else { Bailout::Invalidated };
         code.activations(frame).take(1).for_each(|innermost| self.report_bailout(&code, frame, bailout, innermost));
-        if code.is_valid.get() && call.completes {
+        if code.is_valid.get() {
             // The handler is about to run, so the next code will have it.
             self.note_setback(code.owner);
             code.discard(self);
