@@ -44,7 +44,7 @@ impl Trace for State {
         joining.trace(tracer);
         json_predictions.iter().for_each(|predictions| predictions.trace(tracer));
         last_match.trace(tracer);
-        if !tracer.follows_weak() {
+        if !tracer.is_minor() {
             symbol_registry.values().for_each(|symbol| symbol.trace(tracer));
         }
     }

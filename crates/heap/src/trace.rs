@@ -73,8 +73,8 @@ impl Tracer {
         }
     }
 
-    /// Whether this collection follows weak pointers as if they were strong, as a minor one does.
-    pub fn follows_weak(&self) -> bool {
+    /// A minor collection follows weak pointers as if they were strong, and needs no root that is old or tenured.
+    pub fn is_minor(&self) -> bool {
         self.generation == Generation::Minor
     }
 

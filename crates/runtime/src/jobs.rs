@@ -68,7 +68,7 @@ impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         self.rejected.trace(tracer);
         self.host.iter().for_each(|host| host.trace(tracer));
-        let skipped = if tracer.follows_weak() { self.old_count } else { 0 };
+        let skipped = if tracer.is_minor() { self.old_count } else { 0 };
         for job in self.queue.range(skipped..) {
             match *job {
                 Job::React(reaction, Ok(value) | Err(value)) => {

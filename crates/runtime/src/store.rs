@@ -172,7 +172,7 @@ impl Store {
 impl Trace for Store {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
-        if self.header.has(WEAK) && !tracer.follows_weak() {
+        if self.header.has(WEAK) && !tracer.is_minor() {
             tracer.defer(self.gc());
         } else if !self.header.has(POINTER_FREE) {
             // The work list is a stack, so this order visits a store's referents first to last.

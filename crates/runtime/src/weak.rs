@@ -25,7 +25,7 @@ pub(crate) struct WeakState {
 
 impl Trace for WeakState {
     fn trace(&self, tracer: &mut Tracer) {
-        if !tracer.follows_weak() {
+        if !tracer.is_minor() {
             self.kept.iter().for_each(|target| target.trace(tracer));
         }
         self.due.iter().for_each(|cell| cell.trace(tracer));
@@ -58,7 +58,7 @@ unsafe impl HeapCell for WeakCell {
 impl Trace for WeakCell {
     fn trace(&self, tracer: &mut Tracer) {
         self.registration.trace(tracer);
-        if tracer.follows_weak() { self.target.get().trace(tracer) } else { tracer.defer(self.gc()) }
+        if tracer.is_minor() { self.target.get().trace(tracer) } else { tracer.defer(self.gc()) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `setTimeout` and its queue. The host decides how to wait for a timer, and when to run it.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,8 @@ traced! {
 #[derive(Default)]
 pub(super) struct Timers {
     last_id: TimerId,
+    /// The timers up to this one have been through a collection.
+    last_old_id: Cell<TimerId>,
     queue: BTreeMap<(Instant, TimerId), Timer>,
     deadlines: HashMap<TimerId, Instant>,
 }
@@ -49,7 +52,14 @@ impl Timers {
 
 impl Trace for Timers {
     fn trace(&self, tracer: &mut Tracer) {
-        self.queue.values().for_each(|timer| timer.trace(tracer));
+        let young = self.last_old_id.replace(self.last_id) + 1..=self.last_id;
+        if tracer.is_minor() {
+            young
+                .filter_map(|id| self.queue.get(&(*self.deadlines.get(&id)?, id)))
+                .for_each(|timer| timer.trace(tracer));
+        } else {
+            self.queue.values().for_each(|timer| timer.trace(tracer));
+        }
     }
 }
 

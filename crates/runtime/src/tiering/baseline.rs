@@ -1,7 +1,6 @@
 //! Compiling a function with the baseline JIT, and installing machine code.
 
 use std::cell::Cell;
-use std::io::Write;
 use std::time::Instant;
 
 use camshaft_heap::Gc;
@@ -45,13 +44,7 @@ impl Vm {
         if self.options.perf_map {
             let (line, _) =
                 crate::Location { source: owner.source.clone(), position: owner.literal.span.start }.line_and_column();
-            let file = std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(format!("/tmp/perf-{}.map", std::process::id()));
-            let entry = format!("{:x} {:x} {tier:?}:{}:{line}\n", code.start().addr(), code.len(), owner.name());
-            // A profiler's map is not worth failing a program for.
-            _ = file.and_then(|mut file| file.write_all(entry.as_bytes()));
+            crate::perf_map::add(&code, format_args!("{tier:?}:{}:{line}", owner.name()));
         }
         Some(code)
     }
