@@ -65,8 +65,8 @@ runtime_functions! {
     GetAsyncIterator(value);
     /// Throws the TypeError for an iterator's result that is not an object.
     ThrowBadIteratorResult(result);
-    /// `AppendElement` for each value of an iterable.
-    AppendSpread(array, iterable);
+    /// Adds to an array literal the elements of an array from an index on, as its iterator would give them.
+    AppendRest(array, source, index);
     /// The `...source` of an object literal. A nullish source has nothing to copy.
     CopyDataProperties(object, source);
     /// Makes an object with the own enumerable properties of `source` whose keys are not in the array `excluded`.

@@ -152,6 +152,8 @@ instructions! {
     CreateConstantArray: (dst: Out, elements: Constant, feedback: ARRAY_SITE);
     /// Adds a value, or the hole, to an array literal.
     AppendElement: (array: In, value: In);
+    /// Adds an iterable's values to an array literal.
+    AppendSpread: (array: In, iterable: In, feedback: LOAD);
     CreateRegExp: (dst: Out, regexp: Constant);
     CreateClosure: (dst: Out, scope: In, function: Constant);
 

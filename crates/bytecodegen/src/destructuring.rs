@@ -177,6 +177,13 @@ impl Emitter<'_, '_> {
         self.emit(Opcode::CreateArray, (array, RegisterRange::EMPTY));
         self.emit(Opcode::JumpIfTrue, (is_done, end));
         self.load_boolean(is_done, true);
+        if let Some(index) = iteration.index {
+            self.unless(Opcode::JumpIfNotHole, iteration.next, |e| {
+                let operands = [array, iteration.iterator, index].map(Into::into);
+                e.perform_at(Some(iteration.position), RuntimeFunction::AppendRest, &operands);
+                e.jump(end);
+            });
+        }
         self.repeat(false, |e| {
             e.step(iteration, Some(value), end);
             e.emit(Opcode::AppendElement, (array, value));

@@ -13,7 +13,7 @@ pub(crate) struct Iteration {
     /// The `next` method, or the hole if an array is being indexed.
     pub next: Register,
     /// `None` if the iteration always uses an iterator.
-    index: Option<Register>,
+    pub index: Option<Register>,
     pub is_async: bool,
     pub position: u32,
 }

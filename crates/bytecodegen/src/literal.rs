@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
                 let value = match item {
                     Expr::Spread(&iterable) => {
                         let iterable = e.value(iterable);
-                        return e.perform(RuntimeFunction::AppendSpread, &[array.into(), iterable.into()]);
+                        return e.emit(Opcode::AppendSpread, (array, iterable));
                     }
                     Expr::Elision => e.loaded(Opcode::LoadHole),
                     _ => e.value(item),

@@ -298,3 +298,22 @@ impl Vm {
             && iterator_chain.iter().flatten().all(|each| each.find_named(self, close).is_none())
     }
 }
+
+impl Array {
+    /// Adds to an array literal what the built-in iterator would give for `source` from `index` on.
+    #[inline]
+    pub(crate) fn append_rest(&self, vm: &mut Vm, source: Gc<Array>, mut index: u32) -> Completion<()> {
+        let rest = index as usize..source.length() as usize;
+        if rest.is_empty() || (source.is_packed(vm) && self.dense(vm).is_some() && self.extend_dense(vm, &source, rest))
+        {
+            return Ok(());
+        }
+        while index < source.length() {
+            vm.poll_interrupt()?;
+            let value = source.get(vm, index)?;
+            self.push(vm, value);
+            index += 1;
+        }
+        Ok(())
+    }
+}

@@ -80,9 +80,7 @@ pub fn copy_range(vm: &mut Vm, array: ArrayLike, range: Range<u64>) -> Completio
         return Ok(source.slice_dense(vm, in_memory(range)).into());
     }
     if let (None, Some(store)) = (species, array.object.first_elements(vm, range.end as usize)) {
-        let mut values = List::with_capacity(vm, (range.end - range.start) as usize);
-        store.iter(in_memory(range)).flatten().for_each(|value| values.push(vm, value));
-        return Ok(Array::from_list(vm, values).into());
+        return Ok(Array::copy_range(vm, ElementsKind::PACKED, &store, in_memory(range)).into());
     }
     let result = ArrayLike::construct(vm, species, range.end - range.start)?;
     result.define_from(vm, 0, array, range)?;

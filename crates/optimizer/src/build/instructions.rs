@@ -102,7 +102,7 @@ impl Builder<'_> {
             CallWithArray | ConstructWithArray => self.call_with_array()?,
             CallForwarding => self.forward_arguments()?,
 
-            DefinePrivateField | DefinePrivateMethod | AppendElement | Catch => self.slow_path(),
+            DefinePrivateField | DefinePrivateMethod | AppendElement | AppendSpread | Catch => self.slow_path(),
             CallRuntime if RuntimeFunction::ALL[instruction.index(0) as usize].always_throws() => {
                 return self.throw().map(|()| None);
             }

@@ -244,11 +244,21 @@ impl Vm {
         true
     }
 
-    /// The site's entries are the shapes of the arrays that stand for their own values.
+    /// The iterable, if it is an array that stands for its own values. The site's entries are the shapes of those.
+    #[inline]
+    fn as_own_values(&mut self, iterable: Value, slot: Slot) -> Option<Gc<Array>> {
+        iterable.downcast::<Array>().filter(|array| array.is_packed(self) && self.is_plain_array(iterable, slot))
+    }
+
+    pub(crate) fn append_spread(&mut self, array: Gc<Array>, iterable: Value, slot: Slot) -> Completion<()> {
+        match self.as_own_values(iterable, slot) {
+            Some(source) => array.append_rest(self, source, 0),
+            None => Iterable::require(self, iterable)?.append_to(self, array),
+        }
+    }
+
     pub(crate) fn spread(&mut self, leading: impl Iterator<Item = Value>, iterable: Value, slot: Slot) -> Completion {
-        let is_packed =
-            |array: &Gc<Array>| matches!(array.elements_kind(self), ElementsKind::Dense { holey: false, .. });
-        let plain = iterable.downcast().filter(is_packed).filter(|_| self.is_plain_array(iterable, slot));
+        let plain = self.as_own_values(iterable, slot);
         // The values stay in the caller's frame.
         let mut values: SmallVec<[Value; 16]> = leading.collect();
         match plain {

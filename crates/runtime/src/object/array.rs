@@ -387,7 +387,8 @@ impl Array {
         Array::copy_range(vm, self.elements_kind(vm), &self.store(), range)
     }
 
-    fn copy_range(vm: &mut Vm, kind: ElementsKind, source: &Store, range: Range<usize>) -> Gc<Array> {
+    /// A new array of some of a store's values, which `kind` admits.
+    pub fn copy_range(vm: &mut Vm, kind: ElementsKind, source: &Store, range: Range<usize>) -> Gc<Array> {
         let (shape, length) = (vm.array_shape(kind), range.len());
         if length == 0 {
             return Array::with_store(vm, shape, vm.empty_store(), 0);

@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use crate::cell::assert_layout;
 use crate::shape::Mode;
 use crate::{
-    Attributes, Completion, List, Object, PropertyKey, Store, StringWrapper, TypedArray, Value, Vm, cell, set,
+    Attributes, Completion, List, Object, PropertyKey, Proxy, Store, StringWrapper, TypedArray, Value, Vm, cell, set,
 };
 
 /// A list of keys that the collector sees. Keep it on the stack.
@@ -157,16 +157,38 @@ impl Enumerator {
         let mut next = Some(subject);
         while let Some(object) = next {
             vm.poll_interrupt()?;
-            object.for_each_name(vm, |vm, key, is_enumerable| {
+            let mut visit = |vm: &mut Vm, key: PropertyKey, is_enumerable| {
                 held.push(vm, key);
                 if seen.insert(key) && is_enumerable {
                     let name = key.to_value(vm);
                     names.push(vm, name);
                 }
-            })?;
+            };
+            if object.downcast::<Proxy>().is_some() {
+                // A proxy is asked about each key when its turn comes.
+                object
+                    .own_keys(vm)?
+                    .iter()
+                    .filter(|key| key.as_symbol().is_none())
+                    .for_each(|key| visit(vm, key, true));
+            } else {
+                object.for_each_name(vm, visit)?;
+            }
             next = object.get_prototype_of(vm)?;
         }
         Ok(names.into_store(vm))
+    }
+
+    fn is_still_there(vm: &mut Vm, subject: Gc<Object>, key: PropertyKey) -> Completion<bool> {
+        let mut next = Some(subject);
+        while let Some(object) = next {
+            vm.poll_interrupt()?;
+            if let Some(property) = object.get_own_property(vm, key)? {
+                return Ok(property.attributes.has(Attributes::ENUMERABLE) || object.interceptor().is_none());
+            }
+            next = object.get_prototype_of(vm)?;
+        }
+        Ok(false)
     }
 
     /// The next key that has not been deleted, or `undefined`.
@@ -174,7 +196,7 @@ impl Enumerator {
         for name in self.keys.iter(self.next.get() as usize..self.keys.capacity()).flatten() {
             self.next.update(|next| next + 1);
             let (key, Some(object)) = (name.to_property_key(vm)?, self.object) else { break };
-            if object.shape_id().0 == self.shape || object.may_have_property(vm, key)? {
+            if object.shape_id().0 == self.shape || Enumerator::is_still_there(vm, object, key)? {
                 return Ok(name);
             }
         }

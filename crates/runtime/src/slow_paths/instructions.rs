@@ -205,6 +205,9 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
             }
             Ok(())
         }),
+        AppendSpread => {
+            entry!(|vm, array: Gc<Array>, iterable: Value, slot: Slot| vm.append_spread(array, iterable, slot))
+        }
         CreateRegExp => entry!(|vm, literal: Gc<OpaqueConstant>| create_regexp(vm, literal)),
         CreateClosure => entry!(|vm, scope: Gc<Scope>, code: Gc<FunctionCode>| Ok(Function::new(vm, code, scope))),
 

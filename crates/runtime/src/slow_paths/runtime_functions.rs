@@ -5,7 +5,7 @@ use camshaft_heap::Gc;
 
 use crate::code::OpaqueConstant;
 use crate::{
-    Accessor, Attributes, Builtin, Completion, Coroutine, Disposal, Function, HeapCell, Iterable, Object, Property,
+    Accessor, Array, Attributes, Builtin, Completion, Coroutine, Disposal, Function, HeapCell, Object, Property,
     PropertyDescriptor, PropertyKey, ResourceStack, Scope, StringBuilder, Value, Vm, require_iterator_result,
 };
 
@@ -93,7 +93,9 @@ pub(super) fn call(vm: &mut Vm, function: RuntimeFunction, arguments: &[Value]) 
         }
         (GetAsyncIterator, &[value]) => return vm.async_iterator(value),
         (ThrowBadIteratorResult, &[result]) => _ = require_iterator_result(vm, result)?,
-        (AppendSpread, &[array, iterable]) => Iterable::require(vm, iterable)?.append_to(vm, cell(array))?,
+        (AppendRest, &[array, source, index]) => {
+            cell::<Array>(array).append_rest(vm, cell(source), index.as_array_index().unwrap_or(u32::MAX))?
+        }
         (CopyDataProperties, &[object, source]) => cell::<Object>(object).copy_data_properties(vm, source, &[])?,
         (CreateRestObject, &[source, excluded]) => return vm.create_rest_object(source, cell(excluded)),
 
