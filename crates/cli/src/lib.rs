@@ -42,7 +42,7 @@ pub struct Switches {
     /// Collect garbage every N allocations
     #[arg(long, value_name = "N", help_heading = STRESS)]
     gc_interval: Option<NonZeroU32>,
-    /// Mark without the help of other threads
+    /// Give the collector no helper threads
     #[arg(long, help_heading = STRESS)]
     single_threaded_gc: bool,
     /// Check the heap after each collection, and poison what it freed

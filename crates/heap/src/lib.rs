@@ -11,6 +11,7 @@ mod allocator;
 mod barrier;
 mod block;
 mod collector;
+mod helpers;
 mod large;
 mod pages;
 mod parallel;
@@ -58,10 +59,12 @@ unsafe impl Send for Heap {}
 impl Heap {
     pub fn new(classes: &'static ClassTable, options: Options) -> Heap {
         let mut remembered = barrier::RememberedSet::new();
+        let mut blocks = allocator::Blocks::default();
+        blocks.pages.is_single_threaded = options.is_single_threaded;
         Heap {
             context: HeapContext { barrier: remembered.empty_buffer(), allocators: Default::default() },
             classes,
-            blocks: allocator::Blocks::default(),
+            blocks,
             large: large::LargeCells::default(),
             remembered,
             policy: policy::Policy::new(options),

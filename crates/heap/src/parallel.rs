@@ -1,20 +1,16 @@
 //! Marking on several threads. Each marker works from a stack of its own, and while any is idle it sets a part of that
 //! aside to be stolen.
 //!
-//! The helpers are shared by all the heaps of the process, and start on first need. A collection never waits for one to
-//! arrive, only for those that have taken some of its work.
+//! A collection never waits for a helper to arrive, only for those that have taken some of its work.
 
-use std::collections::VecDeque;
-use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::{process, thread};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use crate::helpers::{self, lock};
 use crate::{CellPointer, Tracer};
 
-/// Marking is limited by memory well before this.
-const MAX_HELPERS: usize = 7;
 /// How many cells a collection visits before it is worth waking another thread.
 const VISITS_ALONE: usize = 8192;
 /// How many a marker visits between looks at whether another is idle.
@@ -41,10 +37,6 @@ struct State {
 // SAFETY: the cells are read only by markers that are busy, and the heap's owner stays in the drain until none is. The
 // marks are atomic, and whoever sets one is the only thread that writes to that cell.
 unsafe impl Send for State {}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Team {
     /// Marks until there is nothing left anywhere. The caller has been counted as busy.
@@ -110,38 +102,21 @@ impl Team {
     }
 }
 
-static INVITATIONS: Mutex<VecDeque<Arc<Team>>> = Mutex::new(VecDeque::new());
-static INVITED: Condvar = Condvar::new();
-
-/// How many helpers there are. A system that refuses threads just has fewer.
-static HELPERS: LazyLock<usize> = LazyLock::new(|| {
-    let wanted = (thread::available_parallelism().map_or(1, NonZero::get) - 1).min(MAX_HELPERS);
-    (0..wanted).filter(|_| thread::Builder::new().name("marker".into()).spawn(serve).is_ok()).count()
-});
-
-fn serve() {
-    loop {
-        let waiting = INVITED.wait_while(lock(&INVITATIONS), |teams| teams.is_empty());
-        let team = waiting.unwrap_or_else(PoisonError::into_inner).pop_front();
-        team.inspect(|team| team.help());
-    }
-}
-
 impl Tracer {
     /// Marks all that can be reached from what has been marked.
     pub fn drain(&mut self) {
         if self.drain_some(VISITS_ALONE, |_, _| {}) {
             return;
-        } else if self.is_single_threaded || *HELPERS == 0 {
+        } else if self.is_single_threaded || helpers::count() == 0 {
             return self.drain_watching(|_, _| {});
         }
         self.is_shared = true;
         let state = Mutex::new(State { spare: Vec::new(), busy: 1, findings: self.empty_copy() });
         let team = Arc::new(Team { state, changed: Condvar::new(), is_hungry: AtomicBool::new(false) });
-        lock(&INVITATIONS).extend(std::iter::repeat_n(team.clone(), *HELPERS));
-        INVITED.notify_all();
+        for team in std::iter::repeat_n(team.clone(), helpers::count()) {
+            helpers::ask(move || team.help());
+        }
         team.work(self);
-        lock(&INVITATIONS).retain(|other| !Arc::ptr_eq(other, &team));
         self.absorb(&mut lock(&team.state).findings);
         self.is_shared = false;
     }

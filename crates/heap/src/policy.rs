@@ -14,7 +14,7 @@ pub struct Options {
     pub interval: Option<u32>,
     /// Checks after each collection that no live cell points to a dead one, and poisons the dead.
     pub verify: bool,
-    /// Marks without the help of other threads.
+    /// Gives the collector no helper threads.
     pub is_single_threaded: bool,
 }
 

@@ -19,7 +19,7 @@ pub struct Options {
     /// Collects every so many allocations.
     pub gc_interval: Option<u32>,
     pub verify_heap: bool,
-    /// Marks without the help of other threads.
+    /// Gives the collector no helper threads.
     pub single_threaded_gc: bool,
     /// Compiles a function only when it is first called.
     pub lazy: bool,

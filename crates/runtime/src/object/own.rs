@@ -181,11 +181,12 @@ impl Object {
 
     /// <https://tc39.es/ecma262/#sec-deletepropertyorthrow>
     pub fn delete_or_throw(&self, vm: &mut Vm, key: PropertyKey) -> Completion<()> {
-        if self.delete(vm, key)? {
-            return Ok(());
-        }
+        if self.delete(vm, key)? { Ok(()) } else { Err(self.refused_delete(vm, key)) }
+    }
+
+    pub(crate) fn refused_delete(&self, vm: &mut Vm, key: PropertyKey) -> crate::Throw {
         let shown = vm.describe(self.as_value());
-        Err(vm.type_error(format!("Cannot delete property '{key}' of {shown}")))
+        vm.type_error(format!("Cannot delete property '{key}' of {shown}"))
     }
 
     pub fn get_prototype_of(&self, vm: &mut Vm) -> Completion<Option<Gc<Object>>> {

@@ -183,7 +183,8 @@ pub(super) fn slow_path(opcode: Opcode) -> Option<usize> {
         }),
         DeleteProperty => entry!(|vm, object: Value, key: Value| {
             let (object, key) = (object.to_object(vm)?, key.to_property_key(vm)?);
-            if vm.is_strict() { object.delete_or_throw(vm, key).map(|()| true) } else { object.delete(vm, key) }
+            let is_deleted = object.delete(vm, key)?;
+            if is_deleted || !vm.is_strict() { Ok(is_deleted) } else { Err(object.refused_delete(vm, key)) }
         }),
         ForInPrepare => entry!(|vm, subject: Value| Enumerator::new(vm, subject)),
         ForInNext => entry!(|vm, enumerator: Gc<Enumerator>| enumerator.next(vm)),
